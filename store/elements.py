@@ -55,9 +55,9 @@ class Table:
 class Point:
     series: str
     category: str
-    value: float
+    value: float  # the number as the chart shows it: "$1.2bn" is 1.2, and "12.5%" is 12.5
     box: Box
-    unit: str = ""
+    unit: str = ""  # as the chart words it, with the scale that `value` leaves out: "$ billion"
     printed: str = ""  # the label as it stands; empty when the value was measured on the axis
 
     @property
@@ -99,6 +99,8 @@ class Element:
     raster: bool = False  # its words came from pixels, so OCR may have missed some
     has_icons: bool = False  # it holds signs that its words lack, so a model needs its crop
     turn: int = 0  # degrees clockwise that bring its crop upright
+    no_data: str = ""  # why a chart gave no data
+    doubt: str = ""  # why the reading failed its self-check; its values are no checked answer
 
 
 def element_id(document_id: str, kind: Kind, place: Location) -> str:
