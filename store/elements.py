@@ -43,12 +43,16 @@ class Cell:
     page: int
     row_span: int = 1
     column_span: int = 1
+    marks: tuple[str, ...] = ()  # of its footnotes, which `text` leaves out
+    struck: bool = False  # all of it is struck out; of a cell struck in part, the rest is `text`
+    level: int = 0  # the depth of a row's label, by indent, weight or "of which"
 
 
 @dataclass(frozen=True)
 class Table:
     cells: list[Cell]
-    header_rows: int = 1
+    header_rows: int = 1  # 0 where no row heads the columns, as in a form
+    unit_line: str = ""  # such as "(in millions)", where it stands outside the cells
 
 
 @dataclass(frozen=True)
@@ -89,10 +93,10 @@ class Element:
     id: str = ""
     document_id: str = ""
     section: list[str] = field(default_factory=list)  # headings above it, outermost first
-    caption: str = ""
+    caption: str = ""  # its own title
     neighbours: str = ""  # the prose next to a table or figure
-    notes: list[str] = field(default_factory=list)  # footnotes and source lines that go with it
-    words: list[Word] = field(default_factory=list)  # in reading order
+    notes: list[str] = field(default_factory=list)  # source lines, and footnotes after their mark
+    words: list[Word] = field(default_factory=list)  # in reading order, less those struck out
     table: Table | None = None
     chart: Chart | None = None
     triage: Triage | None = None

@@ -1,19 +1,45 @@
 """A table's cells with the labels that give them meaning, and its Markdown."""
 
+import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from store.elements import Cell, Table
+
+TOTAL = re.compile(
+    r"(?i)^\W*((grand |sub-? ?)?total[es]?|sum|summe|(ins)?gesamt|totaal)\b|[ (]total\)?$"
+)
 
 
 @dataclass(frozen=True)
 class Row:
-    group: str  # the heading row that it stands under, such as "Current assets:"
     cells: list[Cell | None]  # one for each column; a spanning cell stands in all that it covers
+    groups: tuple[str, ...] = ()  # the headings and parent rows above it, outermost first
 
     @property
     def label(self) -> str:
         return next((cell.text for cell in self.cells if cell and cell.text), "")
+
+    @property
+    def stub(self) -> Cell | None:
+        """Its cell in the first column, if that holds anything."""
+        return self.cells[0] if self.cells[0] and self.cells[0].text else None
+
+    @property
+    def level(self) -> int:
+        return self.stub.level if self.stub else 0
+
+    @property
+    def is_heading(self) -> bool:
+        """A first cell alone, such as "Current assets:", heads the rows after it."""
+        alone = all(not cell or not cell.text or cell is self.stub for cell in self.cells)
+        return len(self.cells) > 1 and alone
+
+    @property
+    def is_total(self) -> bool:
+        labels = [cell.text for cell in self.cells[:3] if cell]
+        return not self.is_heading and any(map(TOTAL.search, labels))
 
 
 def grid(table: Table) -> list[list[Cell | None]]:
@@ -26,32 +52,82 @@ def grid(table: Table) -> list[list[Cell | None]]:
     return rows
 
 
+def column_paths(table: Table) -> list[tuple[str, ...]]:
+    """The headings over each column, from the top down."""
+    return [tuple(cell.text for cell in cells) for cells in _headings(table)]
+
+
 def column_labels(table: Table) -> list[str]:
-    """One label for each column: its header rows, read from the top down."""
+    return [" ".join(path) for path in column_paths(table)]
+
+
+def _headings(table: Table) -> list[list[Cell]]:
     return [
-        " ".join(dict.fromkeys(c.text for c in column[: table.header_rows] if c and c.text))
+        list({c.text: c for c in column[: table.header_rows] if c and c.text}.values())
         for column in zip(*grid(table), strict=True)
     ]
 
 
 def body_rows(table: Table) -> list[Row]:
-    """The rows under the header. A row with a first cell alone heads those after it."""
-    rows, group = [], ""
-    for cells in grid(table)[table.header_rows :]:
-        filled = list(dict.fromkeys(cell for cell in cells if cell and cell.text))
-        heads = len(cells) > 1 and len(filled) == 1 and filled[0].column == 0
-        if filled:
-            rows.append(Row("" if heads else group, cells))
-        if heads:
-            group = filled[0].text
-        elif filled and filled[0].text.casefold().startswith("total"):
-            group = ""
-    return rows
+    """The rows under the header, each with the headings and parent rows that it stands under."""
+    rows = [Row(cells) for cells in grid(table)[table.header_rows :]]
+    rows = [row for row in rows if row.label]
+    above: list[_Parent] = []
+    placed = []
+    for at, row in enumerate(rows):
+        if not row.is_heading:
+            _close_for_row(above, row)
+        elif at == 0 or not rows[at - 1].is_heading or rows[at - 1].level > row.level:
+            _close_for_headings(above, list(takewhile(lambda r: r.is_heading, rows[at : at + 3])))
+        placed.append(replace(row, groups=tuple(parent.row.label for parent in above)))
+        has_parts = at + 1 < len(rows) and rows[at + 1].level > row.level
+        innermost = above[-1] if above else None
+        if innermost and innermost.first_level is None:
+            innermost.first_level = row.level
+        elif innermost and innermost.row.is_heading and row.is_total and not has_parts:
+            above.pop()
+        if row.is_heading or (has_parts and row.stub):
+            above.append(_Parent(row))
+    return placed
+
+
+@dataclass
+class _Parent:
+    row: Row
+    first_level: int | None = None  # of the first row under it
+
+    @property
+    def indents(self) -> bool:
+        return self.first_level is not None and self.first_level > self.row.level
+
+
+def _close_for_row(above: list[_Parent], row: Row) -> None:
+    """A heading holds rows at its own level too, unless it set its first one further in."""
+    while above and row.level <= above[-1].row.level:
+        parent = above[-1]
+        level_with_it = row.level == parent.row.level and (row.is_total or not parent.indents)
+        if parent.row.is_heading and (level_with_it or parent.first_level is None):
+            return
+        above.pop()
+
+
+def _close_for_headings(above: list[_Parent], headings: list[Row]) -> None:
+    """Two headings running, such as "Assets" and "Current:", take the place of two before."""
+    level = headings[0].level
+    spare = sum(heading.level == level for heading in headings)
+    while above and (above[-1].row.level > level or (above[-1].row.level == level and spare)):
+        closed = above.pop().row
+        spare -= closed.is_heading and closed.level == level
+
+
+def cell_markdown(cell: Cell) -> str:
+    text = f"~~{cell.text}~~" if cell.struck else cell.text
+    return f"{text} [{','.join(cell.marks)}]".strip() if cell.marks else text
 
 
 def row_texts(row: Row) -> list[str]:
     """A cell that spans columns is written once; one that spans rows, in each of them."""
-    return [cell.text if cell and cell.column == at else "" for at, cell in enumerate(row.cells)]
+    return [cell_markdown(c) if c and c.column == at else "" for at, c in enumerate(row.cells)]
 
 
 def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
@@ -62,4 +138,5 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 
 def table_markdown(table: Table) -> str:
-    return markdown_table(column_labels(table), map(row_texts, body_rows(table)))
+    header = [" ".join(map(cell_markdown, cells)) for cells in _headings(table)]
+    return markdown_table(header, map(row_texts, body_rows(table)))

@@ -88,7 +88,7 @@ def test_a_borderless_statement_keeps_headers_groups_and_signs(tmp_path, font, s
         "Americas 2023",
     ]
     assert rows(table) == STATEMENT
-    assert body_rows(table.table)[3].group == "Current assets:"
+    assert body_rows(table.table)[3].groups == ("Current assets:",)
     if not scanned_at:
         cell = next(cell for cell in table.table.cells if cell.text == "(189)")
         assert lands_on(cell.box, box_of(page, "(189)"))

@@ -26,7 +26,7 @@ def test_spanning_headers_reach_each_column():
 
 
 def test_a_group_ends_with_its_total():
-    assert [row.group for row in body_rows(TABLE)] == ["", "Assets:", "Assets:", ""]
+    assert [row.groups for row in body_rows(TABLE)] == [(), ("Assets:",), ("Assets:",), ()]
 
 
 def test_markdown_keeps_values_in_their_columns():
