@@ -8,12 +8,12 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
-from ingest.layout import continued
-from ingest.layout.annotations import neighbours_of, notes_for, with_captions, with_titles
+from ingest.layout.captions import neighbours_of, notes_for, with_captions, with_titles
 from ingest.layout.passages import continues, cut_to_length, passage_markdown
-from ingest.layout.prose import mend_breaks, renumbered
+from ingest.layout.prose import join_broken_words, renumbered
 from ingest.layout.survey import Survey
 from ingest.reading import Block, PageReading
+from ingest.tables import continued
 from store.elements import Element, Kind, Location, element_id
 from store.geometry import Box
 from store.grids import table_markdown
@@ -105,7 +105,7 @@ def _only_reminders(elements: list[Element], table: Element) -> bool:
 def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> list[Element]:
     kept = _with_title([block for block in reading.blocks if not survey.is_running(block)])
     blocks = [
-        replace(part, text=mend_breaks(part.text, survey.vocabulary))
+        replace(part, text=join_broken_words(part.text, survey.vocabulary))
         for block in kept or reading.blocks  # a page that holds nothing else keeps its header
         for part in cut_to_length(block)
     ]

@@ -15,9 +15,9 @@ from typing import Any
 import cv2
 import numpy as np
 
+from ingest.layout.canvas import Pixels
 from ingest.layout.sessions import session
-from ingest.layout.sheet import Pixels
-from store.geometry import Box
+from store.geometry import Rect
 
 LINE_HEIGHT = 48  # pixels, fixed by the recogniser
 SQUEEZE = 0.72  # lines may be read this much narrower than they are: the cost is in the width
@@ -41,17 +41,17 @@ class Strip:
     angle: float  # of the reading direction, in degrees clockwise from the x axis
     margin: float = 0.0  # blank pixels taken in on every side when it is read
 
-    def part(self, start: float, end: float) -> Box:
+    def part(self, start: float, end: float) -> Rect:
         """The box round a stretch of it, measured along the line from its middle."""
         cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
         middle, half = (start + end) / 2, (end - start) / 2
         x, y = self.x + middle * cos, self.y + middle * sin
         wide = abs(half * cos) + abs(self.height / 2 * sin)
         high = abs(half * sin) + abs(self.height / 2 * cos)
-        return Box(x - wide, y - high, x + wide, y + high)
+        return Rect(x - wide, y - high, x + wide, y + high)
 
     @property
-    def box(self) -> Box:
+    def box(self) -> Rect:
         return self.part(-self.length / 2, self.length / 2)
 
     @property
@@ -65,7 +65,7 @@ class Strip:
 @dataclass(frozen=True)
 class Reading:
     strip: Strip
-    words: list[tuple[str, Box]]
+    words: list[tuple[str, Rect]]
     confidence: float
 
     @property
@@ -215,7 +215,7 @@ def alphabet() -> list[str]:
     return ["", *listed, " "]
 
 
-def _words(letters: list[str], places: list[float], strip: Strip) -> Iterator[tuple[str, Box]]:
+def _words(letters: list[str], places: list[float], strip: Strip) -> Iterator[tuple[str, Rect]]:
     pitch = float(np.median(np.diff(places))) if len(places) > 1 else strip.length
     reach = min(0.6 * pitch, 0.5 * strip.height)
     word: list[int] = []

@@ -11,6 +11,7 @@ import pymupdf
 from PIL import Image
 
 from ingest.layout.blocks import BlockMaker, words_of
+from ingest.layout.canvas import Canvas
 from ingest.layout.content import main_turn, read_content
 from ingest.layout.parts import Line, Mark, Region, characters, gap, in_rows
 from ingest.layout.prose import PAGE_NUMBER
@@ -23,11 +24,10 @@ from ingest.layout.scans import (
     missed_print,
     unread_areas,
 )
-from ingest.layout.sheet import Sheet
-from ingest.layout.trust import legible_lines, visible_lines
+from ingest.layout.visible_text import legible_lines, visible_lines
 from ingest.reading import Block, PageReading
 from store.elements import Location, Outcome, Page, Word
-from store.geometry import WHOLE_PAGE, Box
+from store.geometry import WHOLE_PAGE, Rect
 from store.pictures import jpeg
 
 FEW_CHARACTERS = 50
@@ -39,7 +39,7 @@ CLOSE_LOOK = 300 / 72  # pixels a point
 
 @dataclass
 class Content:
-    sheet: Sheet
+    canvas: Canvas
     lines: list[Line]
     marks: list[Mark]
     garbled: bool
@@ -49,14 +49,14 @@ class Content:
 def read_page(pdf: Path, number: int) -> tuple[PageReading, bytes]:
     """The page's blocks, and its render as JPEG."""
     page = _open_page(pdf, number)
-    shown = Sheet(page.get_displaylist())
+    shown = Canvas(page.get_displaylist())
     render = Image.fromarray(shown.pixels)
     content = _with_scanned_words(_upright_text(shown))
     stamped = [Region.of("margin", [line]) for line in content.watermarks]
     blocks = [
         block
-        for sheet, regions in (*_layouts(content), (content.sheet, stamped))
-        for block in BlockMaker(page, render, sheet).blocks(regions)
+        for canvas, regions in (*_layouts(content), (content.canvas, stamped))
+        for block in BlockMaker(page, render, canvas).blocks(regions)
     ]
     outcome, reason = _outcome(content)
     if outcome == "blank":
@@ -69,17 +69,17 @@ def read_page(pdf: Path, number: int) -> tuple[PageReading, bytes]:
 
 
 def render_page(pdf: Path, number: int) -> Image.Image:
-    return Image.fromarray(Sheet(_open_page(pdf, number).get_displaylist()).pixels)
+    return Image.fromarray(Canvas(_open_page(pdf, number).get_displaylist()).pixels)
 
 
 def reread_region(pdf: Path, place: Location) -> list[Word]:
     """The words in a box, read from pixels at 300 DPI whatever the text layer says."""
-    sheet = Sheet(_open_page(pdf, place.page).get_displaylist())
-    scan = Scan(sheet, sheet.from_viewer(place.box).padded(2), CLOSE_LOOK)
+    canvas = Canvas(_open_page(pdf, place.page).get_displaylist())
+    scan = Scan(canvas, canvas.from_viewer(place.box).padded(2), CLOSE_LOOK)
     if turn := round(scan.angle() / 90) % 4 * 90:
-        sheet = Sheet(sheet.drawing, turn)
-        scan = Scan(sheet, sheet.from_viewer(place.box).padded(2), CLOSE_LOOK)
-    return list(words_of(sheet, list(scan.lines()), place.page))
+        canvas = Canvas(canvas.drawing, turn)
+        scan = Scan(canvas, canvas.from_viewer(place.box).padded(2), CLOSE_LOOK)
+    return list(words_of(canvas, list(scan.lines()), place.page))
 
 
 def _open_page(pdf: Path, number: int) -> pymupdf.Page:
@@ -94,26 +94,26 @@ def _document(pdf: Path, modified: int, size: int) -> pymupdf.Document:
     return pymupdf.open(pdf, filetype="pdf")
 
 
-def _text_layer(sheet: Sheet) -> Content:
-    lines, marks = read_content(sheet)
-    lines, garbled = legible_lines(sheet, visible_lines(sheet, lines, marks))
+def _text_layer(canvas: Canvas) -> Content:
+    lines, marks = read_content(canvas)
+    lines, garbled = legible_lines(canvas, visible_lines(canvas, lines, marks))
     watermarks = [line for line in lines if line.watermark]
-    return Content(sheet, [ln for ln in lines if not ln.watermark], marks, garbled, watermarks)
+    return Content(canvas, [ln for ln in lines if not ln.watermark], marks, garbled, watermarks)
 
 
-def _upright_text(shown: Sheet) -> Content:
+def _upright_text(shown: Canvas) -> Content:
     content = _text_layer(shown)
     turn = main_turn(content.lines)
-    return _text_layer(Sheet(shown.drawing, turn)) if turn else content
+    return _text_layer(Canvas(shown.drawing, turn)) if turn else content
 
 
 def _with_scanned_words(content: Content) -> Content:
     scans = _scans(content)
     largest = max(scans, key=lambda scan: len(scan.strips), default=None)
-    stamp = characters(content.lines) < STAMP_CHARACTERS or is_scan(content.sheet, content.marks)
+    stamp = characters(content.lines) < STAMP_CHARACTERS or is_scan(content.canvas, content.marks)
     decides = largest and stamp and len(largest.strips) > len(content.lines)
     if largest and decides and (angle := largest.angle()):
-        content = _text_layer(Sheet(content.sheet.drawing, content.sheet.angle + angle))
+        content = _text_layer(Canvas(content.canvas.drawing, content.canvas.angle + angle))
         scans = _scans(content)
     for scan in scans:
         content.lines += list(scan.lines(content.lines))
@@ -121,51 +121,51 @@ def _with_scanned_words(content: Content) -> Content:
 
 
 def _scans(content: Content) -> list[Scan]:
-    stamped = bool(content.watermarks) and is_scan(content.sheet, content.marks)
-    return [Scan(content.sheet, area, stamped=stamped) for area in _unread(content) if area]
+    stamped = bool(content.watermarks) and is_scan(content.canvas, content.marks)
+    return [Scan(content.canvas, area, stamped=stamped) for area in _unread(content) if area]
 
 
-def _unread(content: Content) -> Sequence[Box | None]:
-    sheet, lines = content.sheet, content.lines
+def _unread(content: Content) -> Sequence[Rect | None]:
+    canvas, lines = content.canvas, content.lines
     if content.garbled or characters(lines) < FEW_CHARACTERS:
-        return [inked_part(sheet, sheet.edges_outside([line.box for line in lines]), sheet.box)]
+        return [inked_part(canvas, canvas.edges_outside([line.box for line in lines]), canvas.box)]
     if sum(line.scanned for line in lines) > len(lines) / 2:
         # The scanner's own reading, which a sample has borne out, may still leave lines out.
-        return [missed_print(sheet, lines, sheet.box)]
-    return unread_areas(sheet, lines, content.marks)
+        return [missed_print(canvas, lines, canvas.box)]
+    return unread_areas(canvas, lines, content.marks)
 
 
-def _layouts(content: Content) -> list[tuple[Sheet, list[Region]]]:
+def _layouts(content: Content) -> list[tuple[Canvas, list[Region]]]:
     """One for the page, and one more where a table is set sideways among upright text."""
-    sheet, lines, marks = content.sheet, content.lines, content.marks
+    canvas, lines, marks = content.canvas, content.lines, content.marks
     turn = main_turn([line for line in lines if line.turn and not line.scanned])
     if not turn or sum(line.turn == turn for line in lines) < SIDEWAYS_LINES:
-        return [(sheet, arrange(sheet, lines, marks))]
-    side = _text_layer(Sheet(sheet.drawing, sheet.angle + turn))
-    found = arrange(side.sheet, [line for line in side.lines if not line.turn], side.marks)
+        return [(canvas, arrange(canvas, lines, marks))]
+    side = _text_layer(Canvas(canvas.drawing, canvas.angle + turn))
+    found = arrange(side.canvas, [line for line in side.lines if not line.turn], side.marks)
     tables = [r for r in found if r.role == "table" and in_rows(r.lines)]
     if not tables:
-        return [(sheet, arrange(sheet, lines, marks))]
+        return [(canvas, arrange(canvas, lines, marks))]
     found = tables + [region for region in found if region.role == "caption"]
-    taken = [sheet.from_viewer(side.sheet.to_viewer(region.box)).padded(4) for region in found]
+    taken = [canvas.from_viewer(side.canvas.to_viewer(region.box)).padded(4) for region in found]
 
-    def is_taken(box: Box) -> bool:
+    def is_taken(box: Rect) -> bool:
         return any(area.holds_centre_of(box) for area in taken)
 
     lines = [line for line in lines if line.turn != turn or not is_taken(line.box)]
     marks = [mark for mark in marks if not is_taken(mark.box)]
-    return [(sheet, arrange(sheet, lines, marks)), (side.sheet, found)]
+    return [(canvas, arrange(canvas, lines, marks)), (side.canvas, found)]
 
 
 def _outcome(content: Content) -> tuple[Outcome, str]:
     scanned = [line for line in content.lines if line.scanned]
     if not content.lines:
-        if cv2.countNonZero(content.sheet.edges[2:-2, 2:-2]) < BLANK_INK:
+        if cv2.countNonZero(content.canvas.edges[2:-2, 2:-2]) < BLANK_INK:
             return "blank", "Nothing is printed on the page."
         return "image", "The page has pictures and no legible words."
     if content.garbled:
         return "ocr", "The text layer is garbled, so the words were read from pixels."
-    if not is_mostly_scanned(content.sheet, content.marks, scanned, content.lines):
+    if not is_mostly_scanned(content.canvas, content.marks, scanned, content.lines):
         return "text", ""
     if any(not token.painted for line in scanned for token in line.tokens):
         return "ocr", "The scan came with its own OCR text, and a sample of it agreed with ours."

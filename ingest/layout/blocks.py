@@ -8,13 +8,13 @@ import pymupdf
 from PIL import Image
 
 from ingest.charts.read import chart_markdown, find_headline_numbers, read_chart
+from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Region, rows_of, type_size
 from ingest.layout.prose import RIGHT_TO_LEFT, by_line, flow, renumbered
-from ingest.layout.sheet import Sheet
-from ingest.layout.tables import read_table
 from ingest.reading import Block
+from ingest.tables.read import read_table
 from store.elements import Chart, Word
-from store.geometry import Box
+from store.geometry import Box, Rect
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ FIGURE_MARGIN = 2.0  # points
 class BlockMaker:
     page: pymupdf.Page
     render: Image.Image
-    sheet: Sheet
+    canvas: Canvas
 
     @property
     def number(self) -> int:
@@ -36,21 +36,21 @@ class BlockMaker:
         return self._with_headline_numbers(blocks) if _has_large_numbers(regions) else blocks
 
     def _block(self, region: Region) -> Block:
-        words = list(words_of(self.sheet, region.lines, self.number))
+        words = list(words_of(self.canvas, region.lines, self.number))
         block = Block(
             region.role,
-            self.sheet.to_viewer(region.box.padded(FIGURE_MARGIN * (region.role == "figure"))),
+            self.canvas.to_viewer(region.box.padded(FIGURE_MARGIN * (region.role == "figure"))),
             words=words,
             size=round(region.size, 1) if words else 0.0,
             caption=region.caption,
             raster=region.raster or any(line.scanned for line in region.lines),
             has_icons=region.has_icons,
-            turn=self.sheet.turn,
+            turn=self.canvas.turn,
         )
         if region.role == "figure":
             return _as_figure(block, self._chart(block))
         if region.role == "table":
-            if table := read_table(self.sheet, region, self.number):
+            if table := read_table(self.canvas, region, self.number):
                 return replace(block, table=table)
             block.role = "text"
         return replace(block, text=flow(words))
@@ -79,7 +79,7 @@ class BlockMaker:
             parts = [b for b in blocks if b in loose and b.box.overlap(box) > 0.5 * b.box.area]
             whole = Box.around([box, *(part.box for part in parts)]).on_page()
             words = renumbered([part.words for part in parts])
-            figure = Block("figure", whole, words=words, turn=self.sheet.turn)
+            figure = Block("figure", whole, words=words, turn=self.canvas.turn)
             figure.raster = any(part.raster for part in parts)
             at = blocks.index(parts[0]) if parts else len(blocks)
             rest = [block for block in blocks[at:] if block not in parts]
@@ -97,7 +97,7 @@ def _has_large_numbers(regions: list[Region]) -> bool:
     )
 
 
-def words_of(sheet: Sheet, lines: list[Line], page: int) -> Iterator[Word]:
+def words_of(canvas: Canvas, lines: list[Line], page: int) -> Iterator[Word]:
     """In reading order. Each word is as high as its line, so that highlights are even."""
     for number, row in enumerate(rows_of(lines)):
         text = "".join(line.text for line in row)
@@ -105,8 +105,8 @@ def words_of(sheet: Sheet, lines: list[Line], page: int) -> Iterator[Word]:
         for line in reversed(row) if mirrored else row:
             level = not line.turn and line.box.height < 1.5 * line.size
             for token in line.tokens:
-                box = Box(token.box.x0, line.box.y0, token.box.x1, line.box.y1)
-                yield Word(token.text, sheet.to_viewer(box if level else token.box), page, number)
+                box = Rect(token.box.x0, line.box.y0, token.box.x1, line.box.y1)
+                yield Word(token.text, canvas.to_viewer(box if level else token.box), page, number)
 
 
 def _as_figure(block: Block, chart: Chart | None) -> Block:

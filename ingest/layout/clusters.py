@@ -6,12 +6,12 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from store.geometry import Box
+from store.geometry import Rect
 
 GRID = 600  # cells along the longer side of the page
 
 
-def touching(boxes: Sequence[Box], reach: float, page: Box) -> list[list[int]]:
+def touching(boxes: Sequence[Rect], reach: float, page: Rect) -> list[list[int]]:
     """The indices of each group of boxes that lie within `reach` of one another."""
     if len(boxes) < 2:
         return [[0]] if boxes else []
@@ -28,7 +28,7 @@ def touching(boxes: Sequence[Box], reach: float, page: Box) -> list[list[int]]:
     return list(groups.values())
 
 
-def clusters(boxes: Sequence[Box], reach: float, page: Box) -> list[Box]:
+def clusters(boxes: Sequence[Rect], reach: float, page: Rect) -> list[Rect]:
     """The box round each group. Groups whose boxes then touch are merged in turn."""
-    merged = [Box.around(boxes[i] for i in group) for group in touching(boxes, reach, page)]
+    merged = [Rect.around(boxes[i] for i in group) for group in touching(boxes, reach, page)]
     return merged if len(merged) == len(boxes) else clusters(merged, reach, page)

@@ -11,10 +11,10 @@ from typing import Any
 
 import pymupdf
 
+from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Mark, Token, share_inside, shared_height, shared_width
 from ingest.layout.prose import RIGHT_TO_LEFT
-from ingest.layout.sheet import Sheet
-from store.geometry import Box
+from store.geometry import Rect
 
 TEXT_FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_ACCURATE_BBOXES | pymupdf.TEXT_COLLECT_VECTORS
 FILLED_OR_STROKED = 16 | 32
@@ -28,20 +28,20 @@ SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 UNPRINTED = re.compile("[\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
 
 
-def read_content(sheet: Sheet) -> tuple[list[Line], list[Mark]]:
+def read_content(canvas: Canvas) -> tuple[list[Line], list[Mark]]:
     lines: list[Line] = []
     marks: list[Mark] = []
-    for order, block in enumerate(sheet.text_page(TEXT_FLAGS).extractRAWDICT()["blocks"]):
+    for order, block in enumerate(canvas.text_page(TEXT_FLAGS).extractRAWDICT()["blocks"]):
         if block["type"] == 0:
             lines += (line for raw in block["lines"] for line in _lines(raw, order))
         elif block["type"] == 3 and block["alpha"]:
             mark = _mark(block, order)
             if not (marks and _outlines(mark, marks[-1])):
                 marks.append(mark)
-    marks += _whole_images(_images(sheet, lines))
-    on_page = [mark for mark in marks if mark.box.padded(0.1).overlap(sheet.box)]
+    marks += _whole_images(_images(canvas, lines))
+    on_page = [mark for mark in marks if mark.box.padded(0.1).overlap(canvas.box)]
     return _with_loose_marks(_once(_unbroken(lines))), [
-        mark._replace(box=sheet.clipped(mark.box)) for mark in on_page
+        mark._replace(box=canvas.clipped(mark.box)) for mark in on_page
     ]
 
 
@@ -56,7 +56,7 @@ def main_turn(lines: list[Line]) -> int:
 def _mark(block: dict[str, Any], order: int) -> Mark:
     plain, stroked = block["isrect"], bool(block["stroked"])
     opaque = plain and not stroked and block["alpha"] == 255
-    return Mark("rectangle" if plain else "shape", Box(*block["bbox"]), order, opaque, stroked)
+    return Mark("rectangle" if plain else "shape", Rect(*block["bbox"]), order, opaque, stroked)
 
 
 def _outlines(stroke: Mark, fill: Mark) -> bool:
@@ -74,19 +74,19 @@ def _whole_images(images: Iterator[Mark]) -> list[Mark]:
         last, box = whole[-1].box if whole else None, image.box
         flush = last and abs(last.x0 - box.x0) + abs(last.x1 - box.x1) < 0.5
         if last and flush and abs(shared_height(last, box)) < 0.5 and box.width > 4 * box.height:
-            whole[-1] = image._replace(box=Box.around([last, box]))
+            whole[-1] = image._replace(box=Rect.around([last, box]))
         else:
             whole.append(image)
     return whole
 
 
-def _images(sheet: Sheet, lines: list[Line]) -> Iterator[Mark]:
+def _images(canvas: Canvas, lines: list[Line]) -> Iterator[Mark]:
     """Images are listed apart from the text, whose listing would decode every one of them."""
-    listing = sheet.text_page(pymupdf.TEXT_CLIP | pymupdf.TEXT_PRESERVE_IMAGES)
+    listing = canvas.text_page(pymupdf.TEXT_CLIP | pymupdf.TEXT_PRESERVE_IMAGES)
     order = -1
     for block in listing.this:
         frame = block.m_internal.bbox
-        box = Box(frame.x0, frame.y0, frame.x1, frame.y1)
+        box = Rect(frame.x0, frame.y0, frame.x1, frame.y1)
         if block.m_internal.type == 1:
             yield Mark("image", box, order + 1, opaque=True)
         else:
@@ -169,7 +169,7 @@ def _tokens(spans: list[dict[str, Any]]) -> list[Token]:
             chars = list(run)
             text = "" if blank else _spelling(chars)
             if text:
-                box = Box.around([char["bbox"] for char in chars])
+                box = Rect.around([char["bbox"] for char in chars])
                 token = Token(text, box, span["color"], painted, span["font"])
                 if raised and tokens and _is_note_mark(text, tokens[-1]):
                     _add_raised(tokens, token, open_word)
@@ -205,7 +205,7 @@ def _add_raised(tokens: list[Token], mark: Token, touching: bool) -> None:
 
 
 def _joined(first: Token, second: Token, text: str) -> Token:
-    return first._replace(text=first.text + text, box=Box.around([first.box, second.box]))
+    return first._replace(text=first.text + text, box=Rect.around([first.box, second.box]))
 
 
 def _spelling(chars: list[dict[str, Any]]) -> str:

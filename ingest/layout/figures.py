@@ -7,17 +7,17 @@ from itertools import groupby, pairwise, permutations
 
 import numpy as np
 
+from ingest.layout.canvas import Canvas
 from ingest.layout.graphics import SPECK
 from ingest.layout.parts import Region, gap, rows_of, share_inside, shared_height, shared_width
 from ingest.layout.prose import SOURCE, caption_kind, is_prose
-from ingest.layout.sheet import Sheet
-from store.geometry import Box
+from store.geometry import Rect
 
 ICON = 3.6  # ems
 
 
 def whole_figures(
-    sheet: Sheet, pieces: list[Region], others: list[Region], em: float
+    canvas: Canvas, pieces: list[Region], others: list[Region], em: float
 ) -> list[Region]:
     """All regions of the page, with the pieces of each figure merged and its labels taken in."""
     others = list(others)
@@ -30,7 +30,7 @@ def whole_figures(
     for caption in others:
         if caption_kind(caption.text) == "figure":
             figures = _merged(figures, others, _panels_over(caption))
-    figures = [part for figure in figures for part in _one_to_a_title(sheet, figure, others, em)]
+    figures = [part for figure in figures for part in _one_to_a_title(canvas, figure, others, em)]
     for figure in figures:
         if _is_drawn(figure, em):
             _take_title(figure, others, figures)
@@ -41,7 +41,9 @@ def whole_figures(
     return [part for region in others for part in _round_about(region, exhibits)] + figures
 
 
-def _one_to_a_title(sheet: Sheet, figure: Region, others: list[Region], em: float) -> list[Region]:
+def _one_to_a_title(
+    canvas: Canvas, figure: Region, others: list[Region], em: float
+) -> list[Region]:
     """Charts side by side, each with a title of its own, part at the widest gap between them."""
     box = figure.box
     titles = [
@@ -54,7 +56,7 @@ def _one_to_a_title(sheet: Sheet, figure: Region, others: list[Region], em: floa
     for left, right in permutations(titles, 2):
         if shared_height(left.box, right.box) > 0 and left.box.x1 < right.box.x0:
             between = box._replace(x0=left.box.centre[0], x1=right.box.centre[0])
-            start, end = _widest_channel(sheet, between)
+            start, end = _widest_channel(canvas, between)
             if end - start > 1.5 * em:
                 sides = box._replace(x1=start), box._replace(x0=end)
                 on_left = [line for line in figure.lines if line.box.centre[0] < start]
@@ -62,13 +64,15 @@ def _one_to_a_title(sheet: Sheet, figure: Region, others: list[Region], em: floa
                 parts = (
                     replace(figure, box=b, lines=ln) for b, ln in zip(sides, lines, strict=True)
                 )
-                return [each for part in parts for each in _one_to_a_title(sheet, part, others, em)]
+                return [
+                    each for part in parts for each in _one_to_a_title(canvas, part, others, em)
+                ]
     return [figure]
 
 
-def _widest_channel(sheet: Sheet, area: Box) -> tuple[float, float]:
-    rows, columns = sheet.window(area)
-    inked = (np.flatnonzero(sheet.edges[rows, columns].any(axis=0)) + columns.start) / sheet.scale
+def _widest_channel(canvas: Canvas, area: Rect) -> tuple[float, float]:
+    rows, columns = canvas.window(area)
+    inked = (np.flatnonzero(canvas.edges[rows, columns].any(axis=0)) + columns.start) / canvas.scale
     return max(pairwise(inked.tolist()), key=lambda pair: pair[1] - pair[0], default=(0.0, 0.0))
 
 
@@ -106,8 +110,8 @@ def _is_solid(region: Region) -> bool:
     return sentences or region.role == "table" or bool(caption_kind(text))
 
 
-def _clear(a: Box, b: Box, solid: Sequence[Region]) -> bool:
-    both = Box.around([a, b])
+def _clear(a: Rect, b: Rect, solid: Sequence[Region]) -> bool:
+    both = Rect.around([a, b])
     return not any(
         both.overlap(region.box) - max(a.overlap(region.box), b.overlap(region.box))
         > 0.15 * region.box.area
@@ -116,7 +120,7 @@ def _clear(a: Box, b: Box, solid: Sequence[Region]) -> bool:
     )
 
 
-def _nested(a: Box, b: Box) -> bool:
+def _nested(a: Rect, b: Rect) -> bool:
     return max(share_inside(a, b), share_inside(b, a)) > 0.7
 
 
@@ -132,7 +136,7 @@ def _belong_together(a: Region, b: Region, em: float) -> bool:
 
 def _panels_over(caption: Region) -> Callable[[Region, Region], bool]:
     def panels(a: Region, b: Region) -> bool:
-        both = Box.around([a.box, b.box])
+        both = Rect.around([a.box, b.box])
         under = all(shared_width(f.box, caption.box) > 0.3 * f.box.width for f in (a, b))
         return (
             under

@@ -6,25 +6,25 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
+from ingest.layout.canvas import Canvas, Pixels
 from ingest.layout.clusters import touching
 from ingest.layout.parts import Line, Mark, Region, share_inside
 from ingest.layout.prose import SOURCE, is_prose
-from ingest.layout.sheet import Pixels, Sheet
-from store.geometry import Box
+from store.geometry import Rect
 
 BACKDROP = 0.7  # of the page's area
 SIGN = 50.0  # points: logos and warning signs
 SPECK = 7.0  # points: bullets and dots
 
 
-def visible_marks(sheet: Sheet, marks: list[Mark], lines: Sequence[Line]) -> list[Mark]:
+def visible_marks(canvas: Canvas, marks: list[Mark], lines: Sequence[Line]) -> list[Mark]:
     """Without white on white, page backgrounds, and whatever has since been painted over."""
     if not marks:
         return []
-    ink = sheet.edges_outside([line.box for line in lines])
-    marks = [_tightened(sheet, ink, m) if m.stroked and not m.thin else m for m in marks]
+    ink = canvas.edges_outside([line.box for line in lines])
+    marks = [_tightened(canvas, ink, m) if m.stroked and not m.thin else m for m in marks]
     sums = cv2.integral(ink)
-    boxes = np.array([mark.box for mark in marks]) * sheet.scale
+    boxes = np.array([mark.box for mark in marks]) * canvas.scale
     margin = np.array([-3, -3, 3, 3])
     whole = _sum_within(sums, boxes + margin)
     rim = whole - _sum_within(sums, boxes - margin)
@@ -34,18 +34,18 @@ def visible_marks(sheet: Sheet, marks: list[Mark], lines: Sequence[Line]) -> lis
         mark
         for mark, inked, edged in zip(marks, whole > 0, rim >= half_round, strict=True)
         if (edged if mark.form == "rectangle" else inked)
-        and (mark.form == "image" or mark.box.area < BACKDROP * sheet.box.area)
+        and (mark.form == "image" or mark.box.area < BACKDROP * canvas.box.area)
     ]
 
 
-def _tightened(sheet: Sheet, ink: Pixels, mark: Mark) -> Mark:
-    rows, columns = sheet.window(mark.box)
+def _tightened(canvas: Canvas, ink: Pixels, mark: Mark) -> Mark:
+    rows, columns = canvas.window(mark.box)
     x, y, width, height = cv2.boundingRect(ink[rows, columns])
     if min(width, height) < 3:
         return mark
     x, y = x + columns.start, y + rows.start
     corners = x + 1, y + 1, x + width - 1, y + height - 1  # edges lie a pixel outside the ink
-    return mark._replace(box=Box(*(at / sheet.scale for at in corners)))
+    return mark._replace(box=Rect(*(at / canvas.scale for at in corners)))
 
 
 def _lettering(boxes: Pixels, marks: list[Mark], lines: Sequence[Line]) -> Pixels:
@@ -59,16 +59,16 @@ def _lettering(boxes: Pixels, marks: list[Mark], lines: Sequence[Line]) -> Pixel
     return shapes[inside]
 
 
-def ruled_in_pixels(sheet: Sheet, lines: Sequence[Line]) -> list[Box]:
+def ruled_in_pixels(canvas: Canvas, lines: Sequence[Line]) -> list[Rect]:
     """The straight rules of a scan."""
-    ink = sheet.edges_outside([line.box.padded(-0.15 * line.size) for line in lines])
+    ink = canvas.edges_outside([line.box.padded(-0.15 * line.size) for line in lines])
     rules = []
     for kernel in ((1, 41), (31, 1)):
         straight = cv2.morphologyEx(ink, cv2.MORPH_OPEN, np.ones(kernel, np.uint8))
         for outline in cv2.findContours(straight, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(outline)
             if min(width, height) <= 14:
-                rules.append(Box(*(at / sheet.scale for at in (x, y, x + width, y + height))))
+                rules.append(Rect(*(at / canvas.scale for at in (x, y, x + width, y + height))))
     return rules
 
 
@@ -92,7 +92,7 @@ def has_labelled_drawings(marks: Sequence[Mark], lines: Sequence[Line]) -> bool:
 def are_bars(marks: Sequence[Mark]) -> bool:
     """Bars are equally thick and end where their values do; shaded cells end level with others."""
     fills = {mark.box for mark in marks if mark.form == "rectangle" and not mark.thin}
-    for boxes in (fills, {Box(b.y0, b.x0, b.y1, b.x1) for b in fills}):
+    for boxes in (fills, {Rect(b.y0, b.x0, b.y1, b.x1) for b in fills}):
         extents = Counter((round(box.x0), round(box.x1)) for box in boxes)
         free = [box for box in boxes if extents[round(box.x0), round(box.x1)] == 1]
         if len(free) >= max(3, 0.5 * len(boxes)):
@@ -105,27 +105,27 @@ def are_bars(marks: Sequence[Mark]) -> bool:
 
 
 def drawings(
-    sheet: Sheet, marks: list[Mark], regions: list[Region]
-) -> list[tuple[Box, list[Mark]]]:
+    canvas: Canvas, marks: list[Mark], regions: list[Region]
+) -> list[tuple[Rect, list[Mark]]]:
     """Groups of touching marks, once those that serve the text are set aside."""
     free = _not_furniture(marks, regions)
-    groups = [part for group in _groups(sheet, free) for part in _off_the_rule(sheet, group)]
-    return [(Box.around(mark.box for mark in group), group) for group in groups]
+    groups = [part for group in _groups(canvas, free) for part in _off_the_rule(canvas, group)]
+    return [(Rect.around(mark.box for mark in group), group) for group in groups]
 
 
-def _groups(sheet: Sheet, marks: list[Mark]) -> list[list[Mark]]:
-    return [[marks[i] for i in group] for group in touching([m.box for m in marks], 3, sheet.box)]
+def _groups(canvas: Canvas, marks: list[Mark]) -> list[list[Mark]]:
+    return [[marks[i] for i in group] for group in touching([m.box for m in marks], 3, canvas.box)]
 
 
-def _off_the_rule(sheet: Sheet, group: list[Mark]) -> list[list[Mark]]:
+def _off_the_rule(canvas: Canvas, group: list[Mark]) -> list[list[Mark]]:
     """A logo or a sign that touches a rule across the page makes no drawing with it."""
-    whole = Box.around(mark.box for mark in group)
+    whole = Rect.around(mark.box for mark in group)
     rest = [m for m in group if not m.thin or max(m.box.width, m.box.height) < SIGN / 2]
-    long = max(whole.width / sheet.box.width, whole.height / sheet.box.height) > 0.4
+    long = max(whole.width / canvas.box.width, whole.height / canvas.box.height) > 0.4
     if not long or min(whole.width, whole.height) > SIGN or len(rest) == len(group):
         return [group]
-    signs = [sign for sign in _groups(sheet, rest) if not all(mark.thin for mark in sign)]
-    covered = sum(Box.around(mark.box for mark in sign).area for sign in signs)
+    signs = [sign for sign in _groups(canvas, rest) if not all(mark.thin for mark in sign)]
+    covered = sum(Rect.around(mark.box for mark in sign).area for sign in signs)
     return signs if len(signs) <= 3 and covered < 0.3 * whole.area else [group]
 
 
@@ -161,37 +161,37 @@ def _not_furniture(marks: list[Mark], regions: list[Region]) -> list[Mark]:
     return [mark for mark, spare in zip(marks, furniture & ~images, strict=True) if not spare]
 
 
-def backdrops(sheet: Sheet, images: list[Mark], regions: Sequence[Region]) -> list[Mark]:
+def backdrops(canvas: Canvas, images: list[Mark], regions: Sequence[Region]) -> list[Mark]:
     """Images that the page's text is set upon, or that a scan is tiled from."""
     solid = [region for region in regions if region.role == "table" or is_prose(region)]
     scanned = [region for region in solid if region.lines[0].scanned]
     found = []
-    for group in touching([image.box for image in images], 1, sheet.box):
-        whole = Box.around(images[at].box for at in group)
+    for group in touching([image.box for image in images], 1, canvas.box):
+        whole = Rect.around(images[at].box for at in group)
         tiled = any(share_inside(region.box, whole) > 0.8 for region in scanned)
         found += [
             image
             for image in (images[at] for at in group)
             if tiled
-            or image.box.area >= BACKDROP * sheet.box.area
+            or image.box.area >= BACKDROP * canvas.box.area
             or any(share_inside(region.box, image.box) > 0.8 for region in solid)
         ]
     return found
 
 
-def _hold(boxes: Pixels, inner: Box) -> Pixels:
+def _hold(boxes: Pixels, inner: Rect) -> Pixels:
     return np.asarray(((boxes[:, :2] <= inner[:2]) & (boxes[:, 2:] >= inner[2:])).all(axis=1))
 
 
-def _within(boxes: Pixels, outer: Box) -> Pixels:
+def _within(boxes: Pixels, outer: Rect) -> Pixels:
     return np.asarray(((boxes[:, :2] >= outer[:2]) & (boxes[:, 2:] <= outer[2:])).all(axis=1))
 
 
-def _meet(boxes: Pixels, other: Box) -> Pixels:
+def _meet(boxes: Pixels, other: Rect) -> Pixels:
     return np.asarray(((boxes[:, :2] <= other[2:]) & (boxes[:, 2:] >= other[:2])).all(axis=1))
 
 
-def _runs_along(boxes: Pixels, text: Box) -> Pixels:
+def _runs_along(boxes: Pixels, text: Rect) -> Pixels:
     """The sides of a box round a paragraph, and the shading of its lines."""
     across = (boxes[:, 0] <= text.x0 + 2) & (boxes[:, 2] >= text.x1 - 2)
     down = (boxes[:, 1] <= text.y0 + 2) & (boxes[:, 3] >= text.y1 - 2)

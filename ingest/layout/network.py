@@ -18,11 +18,11 @@ import yaml
 from pymupdf import mupdf
 from pymupdf.features import fz_features_for_region
 
+from ingest.layout.canvas import Canvas, Pixels
 from ingest.layout.parts import Line, Region, rows_of, type_size
 from ingest.layout.sessions import packaged, session
-from ingest.layout.sheet import Pixels, Sheet
 from ingest.reading import Role
-from store.geometry import Box
+from store.geometry import Rect
 
 MODELS = "layout/resources/onnx/"
 SIDE = 300  # of the segmentation, in pixels
@@ -59,10 +59,10 @@ TYPOGRAPHY_FLAGS = (
 class Segmentation:
     """What each pixel of a page seems to belong to."""
 
-    def __init__(self, sheet: Sheet) -> None:
-        self.page = sheet.box
-        half = cv2.resize(sheet.grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        small = cv2.resize(half if min(half.shape) else sheet.grey, (SIDE, SIDE))
+    def __init__(self, canvas: Canvas) -> None:
+        self.page = canvas.box
+        half = cv2.resize(canvas.grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        small = cv2.resize(half if min(half.shape) else canvas.grey, (SIDE, SIDE))
         image = cv2.normalize(small.astype(np.float32), small, 0, 1, cv2.NORM_MINMAX, cv2.CV_32F)
         model = session("pymupdf", MODELS + "feature_imf1.onnx")
         self.features, self.logits = model.run(["combined", "logits"], {"input": image[None, None]})
@@ -72,32 +72,34 @@ class Segmentation:
         classes: Pixels = self.logits[0].argmax(axis=0)
         return classes
 
-    def share(self, box: Box, kind: int) -> float:
+    def share(self, box: Rect, kind: int) -> float:
         x0, x1 = (max(0, int(x * SIDE / self.page.width)) for x in (box.x0, box.x1))
         y0, y1 = (max(0, int(y * SIDE / self.page.height)) for y in (box.y0, box.y1))
         part = self.classes[y0 : y1 + 1, x0 : x1 + 1]
         return float((part == kind).mean()) if part.size else 0.0
 
-    def areas(self, kind: int) -> Iterator[Box]:
+    def areas(self, kind: int) -> Iterator[Rect]:
         mask = (self.classes == kind).astype(np.uint8)
         across, down = self.page.width / SIDE, self.page.height / SIDE
         for x, y, width, height, area in cv2.connectedComponentsWithStats(mask)[2][1:].tolist():
             if area >= 0.004 * SIDE**2:
-                yield Box(x * across, y * down, (x + width) * across, (y + height) * down)
+                yield Rect(x * across, y * down, (x + width) * across, (y + height) * down)
 
 
-def label_lines(sheet: Sheet, lines: list[Line], segmentation: Segmentation | None) -> list[Region]:
+def label_lines(
+    canvas: Canvas, lines: list[Line], segmentation: Segmentation | None
+) -> list[Region]:
     """Every line in exactly one region."""
     if not lines:
         return []
     if len(lines) > MAX_LINES:
         ordered = [line for row in rows_of(lines) for line in row]
         halves = ordered[: len(lines) // 2], ordered[len(lines) // 2 :]
-        return [r for half in halves for r in label_lines(sheet, half, segmentation)]
+        return [r for half in halves for r in label_lines(canvas, half, segmentation)]
     name = "rf2.4.1+imf1" if segmentation else "rf2.4.1"
     settings = _settings(name)["data"]
     model = session("pymupdf", f"{MODELS}layout_{name}.onnx")
-    inputs = _inputs(sheet, lines, segmentation, settings["rf_names"])
+    inputs = _inputs(canvas, lines, segmentation, settings["rf_names"])
     nodes, edges = model.run(None, {i.name: inputs[i.name] for i in model.get_inputs()})
     joined = edges[:, 1] - edges[:, 0] > np.log(JOINED / (1 - JOINED))
     regions = []
@@ -111,7 +113,7 @@ def label_lines(sheet: Sheet, lines: list[Line], segmentation: Segmentation | No
 
 
 def _inputs(
-    sheet: Sheet, lines: list[Line], segmentation: Segmentation | None, names: list[str]
+    canvas: Canvas, lines: list[Line], segmentation: Segmentation | None, names: list[str]
 ) -> dict[str, Pixels]:
     library = _library()
     # The features take the logarithm of each side, and a dash or a clipped letter may have none.
@@ -123,13 +125,13 @@ def _inputs(
         "x": library.common_util.get_boxes_transform(boxes),
         "edge_index": np.array(edges, np.int64).T,
         "edge_attr": library.pymupdf_util_edge.get_edge_attr(array, edges, "SEO").astype("f"),
-        "rf_features": _typography(sheet, lines, names),
+        "rf_features": _typography(canvas, lines, names),
         "text_patterns": np.array(patterns, np.float32),
         "k": np.array(min(len(lines), 20), np.int64),
         "batch": np.zeros(len(lines), np.int64),
     }
     if segmentation:
-        pooling, size = library.roi_pooling, (sheet.box.width, sheet.box.height)
+        pooling, size = library.roi_pooling, (canvas.box.width, canvas.box.height)
         pool = pooling.extract_bbox_features_by_roi_pooling
         statistics = pooling.DEFAULT_CLASS_LOGITS_POOLING_OPS
         inputs["image_features"] = np.hstack(
@@ -141,10 +143,10 @@ def _inputs(
     return inputs
 
 
-def _typography(sheet: Sheet, lines: list[Line], names: list[str]) -> Pixels:
+def _typography(canvas: Canvas, lines: list[Line], names: list[str]) -> Pixels:
     """The first six features say that a node is text, and how much of it is digits."""
     scanned = any(line.scanned for line in lines)
-    page = _typeset(sheet, lines) if scanned else sheet.text_page(TYPOGRAPHY_FLAGS)
+    page = _typeset(canvas, lines) if scanned else canvas.text_page(TYPOGRAPHY_FLAGS)
     rows = []
     for line in lines:
         found = fz_features_for_region(page, mupdf.FzRect(*line.box), 0)
@@ -153,9 +155,9 @@ def _typography(sheet: Sheet, lines: list[Line], names: list[str]) -> Pixels:
     return np.array(rows, np.float32)
 
 
-def _typeset(sheet: Sheet, lines: list[Line]) -> pymupdf.TextPage:
+def _typeset(canvas: Canvas, lines: list[Line]) -> pymupdf.TextPage:
     """Lines from OCR, set in type where they stand, since the network measures a text page."""
-    page = mupdf.FzStextPage(mupdf.FzRect(*sheet.box))
+    page = mupdf.FzStextPage(mupdf.FzRect(*canvas.box))
     device = mupdf.fz_new_stext_device(page, mupdf.FzStextOptions(TYPOGRAPHY_FLAGS))
     font, text, usual = pymupdf.Font("helv"), mupdf.FzText(), type_size(lines)
     for line in (line for row in rows_of(lines) for line in row if not line.turn):

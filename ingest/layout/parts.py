@@ -7,12 +7,12 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from ingest.reading import Role
-from store.geometry import Box
+from store.geometry import Frame, Rect
 
 
 class Token(NamedTuple):
     text: str
-    box: Box
+    box: Rect
     colour: int = 0
     painted: bool = True  # False in the invisible layer that comes with a scan
     font: str = ""
@@ -24,15 +24,15 @@ class Line:
 
     tokens: list[Token]
     size: float
-    turn: int = 0  # degrees clockwise that bring it upright on its sheet
+    turn: int = 0  # degrees clockwise that bring it upright on its canvas
     bold: bool = False
     order: int = 0  # its place in the order of painting
     scanned: bool = False  # read from pixels, by us or by the scanner
     watermark: bool = False  # it lies across the page, and is no part of what it crosses
 
     @cached_property
-    def box(self) -> Box:
-        return Box.around(token.box for token in self.tokens)
+    def box(self) -> Rect:
+        return Rect.around(token.box for token in self.tokens)
 
     @cached_property
     def text(self) -> str:
@@ -43,7 +43,7 @@ class Mark(NamedTuple):
     """Anything painted that is not text."""
 
     form: Literal["image", "rectangle", "shape"]
-    box: Box
+    box: Rect
     order: int = 0
     opaque: bool = False  # it hides whatever lies under its box
     stroked: bool = False  # MuPDF leaves room round it for the longest mitre that it could have
@@ -56,7 +56,7 @@ class Mark(NamedTuple):
 @dataclass(eq=False)
 class Region:
     role: Role
-    box: Box
+    box: Rect
     lines: list[Line] = field(default_factory=list)
     raster: bool = False
     has_icons: bool = False
@@ -64,7 +64,7 @@ class Region:
 
     @classmethod
     def of(cls, role: Role, lines: list[Line]) -> "Region":
-        return cls(role, Box.around(line.box for line in lines), lines)
+        return cls(role, Rect.around(line.box for line in lines), lines)
 
     @property
     def text(self) -> str:
@@ -79,7 +79,7 @@ class Region:
         return type_size(self.lines)
 
     def take(self, other: "Region") -> None:
-        self.box = Box.around([self.box, other.box])
+        self.box = Rect.around([self.box, other.box])
         self.lines = self.lines + other.lines
         self.raster |= other.raster
         self.has_icons |= other.has_icons
@@ -93,20 +93,20 @@ def type_size(lines: Sequence[Line]) -> float:
     return median([line.size for line in lines for _ in line.tokens] or [10.0])
 
 
-def shared_width(a: Box, b: Box) -> float:
+def shared_width(a: Frame, b: Frame) -> float:
     """Negative where the two stand apart: minus the gap."""
     return min(a.x1, b.x1) - max(a.x0, b.x0)
 
 
-def shared_height(a: Box, b: Box) -> float:
+def shared_height(a: Frame, b: Frame) -> float:
     return min(a.y1, b.y1) - max(a.y0, b.y0)
 
 
-def gap(a: Box, b: Box) -> float:
+def gap(a: Frame, b: Frame) -> float:
     return max(0.0, -shared_width(a, b), -shared_height(a, b))
 
 
-def share_inside(inner: Box, outer: Box) -> float:
+def share_inside(inner: Frame, outer: Frame) -> float:
     padded = inner.padded(0.01)  # a rule has no area
     return padded.overlap(outer) / padded.area
 
@@ -131,7 +131,7 @@ def in_rows(lines: Iterable[Line]) -> bool:
     return sum(len(row) > 1 for row in rows_of(lines)) >= 3
 
 
-def _level(a: Box, b: Box) -> bool:
+def _level(a: Frame, b: Frame) -> bool:
     return shared_height(a, b) > 0.5 * min(a.height, b.height)
 
 

@@ -47,7 +47,7 @@ def flow(words: Sequence[Word]) -> str:
     return text
 
 
-def mend_breaks(text: str, known: Container[str] = ()) -> str:
+def join_broken_words(text: str, known: Container[str] = ()) -> str:
     """Close up cut words and keep the hyphen of compounds, by the words `known` to be in use."""
 
     def mend(found: re.Match[str]) -> str:

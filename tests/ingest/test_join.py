@@ -6,7 +6,7 @@ import pytest
 
 from ingest.join import join_pages
 from ingest.layout.passages import MAX_WORDS
-from ingest.layout.prose import BREAK, caption_kind, mend_breaks
+from ingest.layout.prose import BREAK, caption_kind, join_broken_words
 from ingest.reading import Block, PageReading
 from store.elements import Cell, Page, Table, Word
 from store.geometry import Box
@@ -124,7 +124,7 @@ def test_pages_are_joined_as_they_come():
     ],
 )
 def test_the_documents_own_words_settle_a_line_end_hyphen(broken, known, mended):
-    assert mend_breaks(broken.replace("|", BREAK), known) == mended
+    assert join_broken_words(broken.replace("|", BREAK), known) == mended
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from ingest.layout.sheet import MAX_RENDER_PIXELS, Sheet
+from ingest.layout.canvas import MAX_RENDER_PIXELS, Canvas
 from ingest.page import read_page
 from store.geometry import Box
 from store.pictures import open_render
@@ -51,12 +51,12 @@ def test_boxes_come_back_from_any_angle():
     _, page = new_page(width=400, height=700)
     chance = random.Random(1)
     for angle in (0, 90, 180, 270):
-        sheet = Sheet(page.get_displaylist(), angle)
+        canvas = Canvas(page.get_displaylist(), angle)
         x, y = chance.uniform(0, 0.5), chance.uniform(0, 0.5)
         box = Box(x, y, x + chance.uniform(0, 0.5), y + chance.uniform(0, 0.5))
-        assert sheet.to_viewer(sheet.from_viewer(box)) == pytest.approx(box, abs=1e-3)
-        assert sheet.from_viewer(box).x0 == pytest.approx(
-            box.turned(angle).x0 * sheet.box.width, abs=0.01
+        assert canvas.to_viewer(canvas.from_viewer(box)) == pytest.approx(box, abs=1e-3)
+        assert canvas.from_viewer(box).x0 == pytest.approx(
+            box.turned(angle).x0 * canvas.box.width, abs=0.01
         )
 
 

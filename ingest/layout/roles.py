@@ -2,6 +2,7 @@
 
 import re
 
+from ingest.layout.canvas import Canvas
 from ingest.layout.graphics import are_plotted
 from ingest.layout.network import PICTURE, TABLE, Segmentation
 from ingest.layout.parts import (
@@ -16,27 +17,26 @@ from ingest.layout.parts import (
     type_size,
 )
 from ingest.layout.prose import BULLET, CAPTION, PAGE_NUMBER, caption_kind
-from ingest.layout.sheet import Sheet
-from ingest.layout.whole_tables import whole_tables
-from store.geometry import Box
+from ingest.tables.find import whole_tables
+from store.geometry import Rect
 
 MARGIN = 0.14  # of the page, at each edge
 MAX_HEADING_WORDS = 30
 PARAGRAPH_GAP = 2.2  # ems; double spacing leaves less
 
 
-def mend_regions(
-    sheet: Sheet, regions: list[Region], marks: list[Mark], scan: Segmentation | None
+def corrected_regions(
+    canvas: Canvas, regions: list[Region], marks: list[Mark], scan: Segmentation | None
 ) -> list[Region]:
     """`scan` is given for pages read from pixels, which have no marks to judge by."""
     regions = [part for region in regions for part in _without_caption(region)]
     regions = [part for region in regions for part in paragraphs(region)]
     em = type_size([line for region in regions for line in region.lines])
     for region in regions:
-        _check_text_role(sheet, region, em)
+        _check_text_role(canvas, region, em)
         _check_exhibit_role(region, marks, scan)
     _mark_footer(regions)
-    regions = [part for r in whole_tables(sheet, regions, marks, scan) for part in paragraphs(r)]
+    regions = [part for r in whole_tables(canvas, regions, marks, scan) for part in paragraphs(r)]
     return _with_whole_captions(_with_bullets(regions))
 
 
@@ -67,9 +67,9 @@ def paragraphs(region: Region) -> list[Region]:
     return [Region.of(region.role, part) for part in parts]
 
 
-def _check_text_role(sheet: Sheet, region: Region, em: float) -> None:
-    width, height = sheet.box.width, sheet.box.height
-    body = Box(MARGIN * width, MARGIN * height, (1 - MARGIN) * width, (1 - MARGIN) * height)
+def _check_text_role(canvas: Canvas, region: Region, em: float) -> None:
+    width, height = canvas.box.width, canvas.box.height
+    body = Rect(MARGIN * width, MARGIN * height, (1 - MARGIN) * width, (1 - MARGIN) * height)
     astray = region.role == "margin" and body.holds_centre_of(region.box)
     limit = {"margin": 60, "heading": MAX_HEADING_WORDS}.get(region.role)
     false_heading = region.role == "heading" and not re.search(r"\w\w", region.text)

@@ -2,24 +2,24 @@
 
 from collections.abc import Iterator
 
+from ingest.layout.canvas import Canvas
 from ingest.layout.clusters import touching
-from ingest.layout.columns import AMOUNT, YEAR
 from ingest.layout.graphics import are_plotted, ruled_in_pixels
 from ingest.layout.network import TABLE, Segmentation
 from ingest.layout.parts import Line, Mark, Region, gap, rows_of, share_inside, shared_width
 from ingest.layout.prose import caption_kind, is_prose
-from ingest.layout.sheet import Sheet
-from ingest.layout.split_tables import side_by_side, split_table
-from store.geometry import Box
+from ingest.tables.columns import AMOUNT, YEAR
+from ingest.tables.split import side_by_side, split_table
+from store.geometry import Rect
 
 
 def whole_tables(
-    sheet: Sheet, regions: list[Region], marks: list[Mark], scan: Segmentation | None
+    canvas: Canvas, regions: list[Region], marks: list[Mark], scan: Segmentation | None
 ) -> list[Region]:
     regions = list(regions)
     lines = [line for region in regions for line in region.lines]
     frames = [
-        *ruled_grids(sheet, marks, lines, bool(scan)),
+        *ruled_grids(canvas, marks, lines, bool(scan)),
         *(_seen_as_tables(scan) if scan else []),
     ]
     for frame in frames:
@@ -32,14 +32,14 @@ def whole_tables(
             regions.remove(part)
             table.take(part)
     regions = [
-        part for r in regions for part in (split_table(sheet, r) if r.role == "table" else [r])
+        part for r in regions for part in (split_table(canvas, r) if r.role == "table" else [r])
     ]
     for table in (region for region in regions if region.role == "table"):
         table.box = _with_ruling(table, marks)
     return regions
 
 
-def _with_table(regions: list[Region], frame: Box) -> list[Region]:
+def _with_table(regions: list[Region], frame: Rect) -> list[Region]:
     open_to_it = [r for r in regions if r.role != "margin" and not caption_kind(r.text)]
     inside = {ln for r in open_to_it for ln in r.lines if frame.holds_centre_of(ln.box)}
     held = any(r.role == "table" and inside.issubset(r.lines) for r in regions)
@@ -63,13 +63,15 @@ def _as_table(regions: list[Region], inside: set[Line]) -> list[Region]:
     return [Region.of(role, lines) for role, lines in rest if lines] + [table]
 
 
-def ruled_grids(sheet: Sheet, marks: list[Mark], lines: list[Line], scanned: bool) -> Iterator[Box]:
+def ruled_grids(
+    canvas: Canvas, marks: list[Mark], lines: list[Line], scanned: bool
+) -> Iterator[Rect]:
     """Rules that cross to make cells, with words in them and nothing plotted over them."""
     drawn = [m.box for m in marks if m.thin and max(m.box.width, m.box.height) > 8]
-    rules = ruled_in_pixels(sheet, lines) if scanned else drawn
-    for group in touching(rules, 2, sheet.box):
+    rules = ruled_in_pixels(canvas, lines) if scanned else drawn
+    for group in touching(rules, 2, canvas.box):
         boxes = [rules[at] for at in group]
-        frame = Box.around(boxes)
+        frame = Rect.around(boxes)
         across = _long_lines([(b.y0, b.width) for b in boxes if b.width > b.height], frame.width)
         down = _long_lines([(b.x0, b.height) for b in boxes if b.height > b.width], frame.height)
         if across >= 3 and down >= 3:
@@ -91,7 +93,7 @@ def _long_lines(segments: list[tuple[float, float]], extent: float) -> int:
     return sum(length > 0.6 * extent for length in lengths)
 
 
-def _seen_as_tables(scan: Segmentation) -> Iterator[Box]:
+def _seen_as_tables(scan: Segmentation) -> Iterator[Rect]:
     return (box for box in scan.areas(TABLE) if scan.share(box, TABLE) > 0.75)
 
 
@@ -115,7 +117,7 @@ def _part_of(table: Region, region: Region) -> bool:
     )
 
 
-def _with_ruling(table: Region, marks: list[Mark]) -> Box:
+def _with_ruling(table: Region, marks: list[Mark]) -> Rect:
     """The box of the words, grown to the rules and shading that run through them."""
     rows = table.box.padded(0.7 * table.size)
     ruling = [
@@ -127,4 +129,4 @@ def _with_ruling(table: Region, marks: list[Mark]) -> Box:
         and shared_width(mark.box, table.box) > 0.15 * mark.box.width
         and mark.box.width < 1.5 * table.box.width
     ]
-    return Box.around([table.box, *ruling])
+    return Rect.around([table.box, *ruling])

@@ -3,47 +3,47 @@
 from collections.abc import Iterator
 from itertools import groupby, pairwise
 
-from ingest.layout.columns import YEAR, Row, find_columns, has_values, phrases_by_row
+from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Region, rows_of
 from ingest.layout.prose import NOTE_START, SOURCE, is_prose
-from ingest.layout.sheet import Sheet
-from store.geometry import Box
+from ingest.tables.columns import YEAR, Row, find_columns, has_values, phrases_by_row
+from store.geometry import Rect
 
 
-def split_table(sheet: Sheet, table: Region) -> Iterator[Region]:
+def split_table(canvas: Canvas, table: Region) -> Iterator[Region]:
     """Left as one, figures would stand under the wrong years or beside the wrong labels."""
-    rows, lines = rows_of(table.lines), phrases_by_row(sheet, table.lines)
+    rows, lines = rows_of(table.lines), phrases_by_row(canvas, table.lines)
     middles = [_middle(line) for line in table.lines]
     if len(find_columns(lines)) < 2 or _is_paragraph(lines):
         yield Region.of("text", table.lines)
     elif min(middles) < (edge := _second_table_at(lines)) <= max(middles):
         for _, side in groupby(sorted(table.lines, key=_middle), lambda ln: _middle(ln) < edge):
-            yield from split_table(sheet, Region.of("table", list(side)))
+            yield from split_table(canvas, Region.of("table", list(side)))
     elif strays := _strays(table):
-        yield from split_table(sheet, Region.of("table", _without(table.lines, strays)))
+        yield from split_table(canvas, Region.of("table", _without(table.lines, strays)))
         yield Region.of("text", strays)
     elif start := min([*_new_headers(lines), *_new_titles(lines, table.size)], default=0):
         for part in (rows[:start], rows[start:]):
-            yield from split_table(sheet, _region(part))
+            yield from split_table(canvas, _region(part))
     else:
         yield from _without_text(rows, lines)
 
 
-def side_by_side(table: Region, rules: list[Box]) -> list[Region]:
+def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
     """Tables in the columns of a page: each has its own rules, and none crosses between them."""
     em, box = table.size, table.box
     near = [rule for rule in rules if box.padded(6 * em).overlap(rule.padded(0.1))]
-    spans: list[list[Box]] = []
+    spans: list[list[Rect]] = []
     for rule in sorted(near, key=lambda rule: rule.x0):
-        if not spans or rule.x0 - Box.around(spans[-1]).x1 > em:
+        if not spans or rule.x0 - Rect.around(spans[-1]).x1 > em:
             spans.append([])
         spans[-1].append(rule)
     for left, right in pairwise(spans):
-        end, start = Box.around(left).x1, Box.around(right).x0
+        end, start = Rect.around(left).x1, Rect.around(right).x0
         beyond = [line for line in table.lines if line.box.x0 > end]
         rest = _without(table.lines, beyond)
         labels = [ln for ln in beyond if ln.box.x0 < start + 2 * em and ln.text[:1].isalpha()]
-        wide = all(len(side) > 2 and Box.around(side).width > 25 * em for side in (left, right))
+        wide = all(len(side) > 2 and Rect.around(side).width > 25 * em for side in (left, right))
         if wide and rest and len(labels) > 1 and all(line.box.x1 < start for line in rest):
             return [Region.of("table", rest), Region.of("table", beyond)]
     return [table]
@@ -127,7 +127,7 @@ def _is_note(row: Row) -> bool:
 def _new_titles(lines: list[Row], em: float) -> Iterator[int]:
     """A line in larger type, after a wide gap, with a table on either side."""
     for at, (above, row) in enumerate(pairwise(lines[:-2]), 1):
-        space = row[0].box.y0 - Box.around(phrase.box for phrase in above).y1
+        space = row[0].box.y0 - Rect.around(phrase.box for phrase in above).y1
         if at > 2 and len(row) == 1 and row[0].em > 1.2 * em and space > 2 * em:
             yield at
 

@@ -9,9 +9,9 @@ from statistics import median
 
 import numpy as np
 
+from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Token, rows_of
-from ingest.layout.sheet import Sheet
-from store.geometry import Box
+from store.geometry import Rect
 
 CURRENCY = re.compile(r"[(\-−]?([A-Z]{0,2}[$€£¥₹₩]\(?|\()")
 SIGN_AFTER = re.compile(r"[kKM]?[$€£]")
@@ -37,10 +37,10 @@ class Phrase:
     em: float
     first: int = 0  # columns
     last: int = 0
-    box: Box = field(init=False)
+    box: Rect = field(init=False)
 
     def __post_init__(self) -> None:
-        self.box = Box.around(token.box for token in self.tokens)
+        self.box = Rect.around(token.box for token in self.tokens)
 
     @cached_property
     def text(self) -> str:
@@ -63,15 +63,15 @@ class Column:
     right: float
     rows: set[int]
 
-    def shares(self, box: Box) -> float:
+    def shares(self, box: Rect) -> float:
         return min(self.right, box.x1) - max(self.left, box.x0)
 
 
-def phrases_by_row(sheet: Sheet, lines: Sequence[Line]) -> list[list[Phrase]]:
-    return [_phrases(sheet, row, number) for number, row in enumerate(rows_of(lines))]
+def phrases_by_row(canvas: Canvas, lines: Sequence[Line]) -> list[list[Phrase]]:
+    return [_phrases(canvas, row, number) for number, row in enumerate(rows_of(lines))]
 
 
-def _phrases(sheet: Sheet, row: list[Line], number: int) -> list[Phrase]:
+def _phrases(canvas: Canvas, row: list[Line], number: int) -> list[Phrase]:
     placed = [(token, line) for line in row for token in line.tokens]
     runs = [([placed[0][0]], placed[0][1])]
     trailing = bool(SIGN_AFTER.fullmatch(placed[-1][0].text))  # as in "820 €"
@@ -82,13 +82,13 @@ def _phrases(sheet: Sheet, row: list[Line], number: int) -> list[Phrase]:
             token = token._replace(text=f"[{mark[1]}]")  # a note's mark, not a negative
         elif trailing and SIGN_AFTER.fullmatch(token.text) and AMOUNT.fullmatch(before.text):
             signs.add(token)
-        elif before in signs or _parted(sheet, before, token, line.size, line is before_line):
+        elif before in signs or _parted(canvas, before, token, line.size, line is before_line):
             runs.append(([], line))
         runs[-1][0].append(token)
     return [Phrase(tokens, number, line.bold, line.size) for tokens, line in runs]
 
 
-def _parted(sheet: Sheet, before: Token, token: Token, em: float, one_line: bool) -> bool:
+def _parted(canvas: Canvas, before: Token, token: Token, em: float, one_line: bool) -> bool:
     space = max(token.box.x0 - before.box.x1, before.box.x0 - token.box.x1) / em
     if CURRENCY.fullmatch(before.text) and re.match(r"[\d(—–.\-−]", token.text):
         return False
@@ -105,17 +105,17 @@ def _parted(sheet: Sheet, before: Token, token: Token, em: float, one_line: bool
         return space > (0.1 if token.text[0] in "$€£¥₹₩" else 0.5)
     if space > (0.95 if one_line else 0.7):
         return True
-    between = Box(before.box.x1, token.box.y0 - 0.3 * em, token.box.x0, token.box.y1 + 0.3 * em)
-    return space > 0.45 and ruled_down(sheet, between)
+    between = Rect(before.box.x1, token.box.y0 - 0.3 * em, token.box.x0, token.box.y1 + 0.3 * em)
+    return space > 0.45 and ruled_down(canvas, between)
 
 
-def ruled_down(sheet: Sheet, channel: Box) -> bool:
-    part = sheet.edges[sheet.window(channel)][:, 2:-2]
+def ruled_down(canvas: Canvas, channel: Rect) -> bool:
+    part = canvas.edges[canvas.window(channel)][:, 2:-2]
     return bool(part.size and (part.mean(axis=0) > 0.93).any())
 
 
-def ruled_across(sheet: Sheet, channel: Box) -> bool:
-    part = sheet.edges[sheet.window(channel)]
+def ruled_across(canvas: Canvas, channel: Rect) -> bool:
+    part = canvas.edges[canvas.window(channel)]
     return bool(part.size and (part.mean(axis=1) > 0.93).any())
 
 
@@ -227,7 +227,7 @@ Row = list[Phrase]
 
 @dataclass
 class Grid:
-    sheet: Sheet
+    canvas: Canvas
     lines: list[Row]
     columns: list[Column]
     em: float
@@ -235,15 +235,17 @@ class Grid:
     def ruled(self, above: Row, below: Row, column: Column) -> bool:
         top, bottom = max(p.box.y1 for p in above), min(p.box.y0 for p in below)
         reach = 0.15 * self.em
-        channel = Box(column.left, min(top, bottom) - reach, column.right, max(top, bottom) + reach)
+        channel = Rect(
+            column.left, min(top, bottom) - reach, column.right, max(top, bottom) + reach
+        )
         channel = channel._replace(x1=max(channel.x1, channel.x0 + self.em))
-        return ruled_across(self.sheet, channel) or self.shaded(above, below, column)
+        return ruled_across(self.canvas, channel) or self.shaded(above, below, column)
 
     def shaded(self, above: Row, below: Row, column: Column) -> bool:
         """Whether the shade changes the same way all along, as at a rule or the palest stripe."""
         top, bottom = (median(phrase.box.centre[1] for phrase in row) for row in (above, below))
-        channel = Box(column.left - 1, top, max(column.right, column.left + self.em) + 1, bottom)
-        part = self.sheet.grey[self.sheet.window(channel)].astype(np.int16)
+        channel = Rect(column.left - 1, top, max(column.right, column.left + self.em) + 1, bottom)
+        part = self.canvas.grey[self.canvas.window(channel)].astype(np.int16)
         steps = part[2:] - part[:-2]
         return bool(steps.size) and any(((way * steps > 3).mean(1) > 0.97).any() for way in (1, -1))
 

@@ -16,9 +16,9 @@ import cv2
 import numpy as np
 
 from ingest import ocr
+from ingest.layout.canvas import CONTRAST, Canvas, Pixels
 from ingest.layout.parts import Line, Mark, Token, share_inside
-from ingest.layout.sheet import CONTRAST, Pixels, Sheet
-from store.geometry import Box
+from store.geometry import Rect
 
 MIN_SIZE = 1.5  # points
 SAMPLE = 4  # lines
@@ -32,19 +32,19 @@ RARE_LETTERS = frozenset("jqxz")
 PLAIN_WORD = re.compile(r"\W*([^\W\d_]{1,20}[-’'/.])?[^\W\d_]{1,20}\W*")
 
 
-def visible_lines(sheet: Sheet, lines: list[Line], marks: list[Mark]) -> list[Line]:
+def visible_lines(canvas: Canvas, lines: list[Line], marks: list[Mark]) -> list[Line]:
     """Without the words that are blank, covered, too small to see or off the page."""
     placed = [(line, token) for line in lines if line.size >= MIN_SIZE for token in line.tokens]
     if not placed:
         return []
     boxes = np.array([token.box for _, token in placed])
-    inked = _inked(sheet, boxes)
+    inked = _inked(canvas, boxes)
     unpainted = np.array([not token.painted for _, token in placed])
     orders = np.array([line.order for line, _ in placed])
     covered = _covered(boxes, orders, [mark for mark in marks if mark.opaque])
-    faint = _as_background(sheet, boxes, np.array([token.colour for _, token in placed]))
+    faint = _as_background(canvas, boxes, np.array([token.colour for _, token in placed]))
     doubts = np.select([~inked, unpainted, covered > 0, faint], [-1, 1, covered + 2, 2], 0)
-    doubts[_written_over(sheet, placed, doubts, marks)] = -1
+    doubts[_written_over(canvas, placed, doubts, marks)] = -1
     groups: dict[int, dict[Line, list[Token]]] = defaultdict(lambda: defaultdict(list))
     for (line, token), doubt in zip(placed, doubts.tolist(), strict=True):
         groups[doubt][line].append(token)
@@ -52,16 +52,16 @@ def visible_lines(sheet: Sheet, lines: list[Line], marks: list[Mark]) -> list[Li
     for doubt, group in groups.items():
         if doubt > 0:
             parts = [replace(line, tokens=tokens) for line, tokens in group.items()]
-            seen.update(token for part in _confirmed(sheet, parts) for token in part.tokens)
+            seen.update(token for part in _confirmed(canvas, parts) for token in part.tokens)
     return _keeping(lines, seen)
 
 
-def legible_lines(sheet: Sheet, lines: list[Line]) -> tuple[list[Line], bool]:
+def legible_lines(canvas: Canvas, lines: list[Line]) -> tuple[list[Line], bool]:
     """Without the fonts whose codes are not their letters, and whether there were any."""
     fonts: dict[str, list[Line]] = defaultdict(list)
     for line in lines:
         fonts[max(line.tokens, key=lambda token: len(token.text)).font].append(line)
-    garbled = [group for group in fonts.values() if _garbled(sheet, group)]
+    garbled = [group for group in fonts.values() if _garbled(canvas, group)]
     lost = {line for group in garbled for line in group}
     return [_tidied(line) for line in lines if line not in lost], bool(garbled)
 
@@ -85,10 +85,10 @@ def _is_dingbat(token: Token) -> bool:
     return len(token.text) == 1 and token.text < "\u0100" and bool(DINGBATS.search(token.font))
 
 
-def _inked(sheet: Sheet, boxes: Pixels) -> Pixels:
-    sums = cv2.integral(sheet.edges)
-    height, width = sheet.edges.shape
-    x0, y0, x1, y1 = (boxes * sheet.scale + [0, 0, 1, 1]).astype(int).T
+def _inked(canvas: Canvas, boxes: Pixels) -> Pixels:
+    sums = cv2.integral(canvas.edges)
+    height, width = canvas.edges.shape
+    x0, y0, x1, y1 = (boxes * canvas.scale + [0, 0, 1, 1]).astype(int).T
     x0, x1, y0, y1 = x0.clip(0, width), x1.clip(0, width), y0.clip(0, height), y1.clip(0, height)
     inked: Pixels = sums[y1, x1] - sums[y0, x1] - sums[y1, x0] + sums[y0, x0] > 0
     return inked
@@ -109,17 +109,17 @@ def _covered(boxes: Pixels, orders: Pixels, marks: list[Mark]) -> Pixels:
 
 
 def _written_over(
-    sheet: Sheet, placed: list[tuple[Line, Token]], doubts: Pixels, marks: list[Mark]
+    canvas: Canvas, placed: list[tuple[Line, Token]], doubts: Pixels, marks: list[Mark]
 ) -> list[int]:
     """Doubted words where plain ones stand. The two may differ in no more than a digit."""
     plain = {line for (line, _), doubt in zip(placed, doubts, strict=True) if doubt == 0}
     lines = sorted(plain, key=lambda line: line.order)
-    uppermost = np.full(sheet.grey.shape, -1, np.int32)
+    uppermost = np.full(canvas.grey.shape, -1, np.int32)
     for at, line in enumerate(lines):
-        uppermost[sheet.window(line.box)] = at
+        uppermost[canvas.window(line.box)] = at
     hidden = []
     for at, (line, token) in enumerate(placed):
-        there = uppermost[sheet.window(Box(*token.box.centre * 2))]
+        there = uppermost[canvas.window(Rect(*token.box.centre * 2))]
         other = lines[there[0, 0]] if there.size and there[0, 0] >= 0 else line
         if other is not line and other.turn == line.turn and other.size < 2 * line.size:
             between = (m for m in marks if line.order < m.order < other.order and not m.thin)
@@ -128,36 +128,36 @@ def _written_over(
     return hidden
 
 
-def _as_background(sheet: Sheet, boxes: Pixels, colours: Pixels) -> Pixels:
+def _as_background(canvas: Canvas, boxes: Pixels, colours: Pixels) -> Pixels:
     """Whether most of the pixels round each word have the word's own colour."""
-    height, width = sheet.grey.shape
-    x0, y0, x1, y1 = (boxes * sheet.scale + [-2, -2, 2, 2]).T
+    height, width = canvas.grey.shape
+    x0, y0, x1, y1 = (boxes * canvas.scale + [-2, -2, 2, 2]).T
     xs = np.stack([x0 + (x1 - x0) * share for share in (0, 0.3, 0.7, 1)] * 2).astype(int)
     ys = np.stack([y0] * 4 + [y1] * 4).astype(int)
-    round_about = sheet.pixels[ys.clip(0, height - 1), xs.clip(0, width - 1)].astype(int)
+    round_about = canvas.pixels[ys.clip(0, height - 1), xs.clip(0, width - 1)].astype(int)
     own = np.stack([colours >> 16 & 255, colours >> 8 & 255, colours & 255], axis=1)
     alike: Pixels = (np.abs(round_about - own).max(axis=2) <= CONTRAST).sum(axis=0) >= 5
     return alike
 
 
-def _confirmed(sheet: Sheet, lines: list[Line]) -> list[Line]:
+def _confirmed(canvas: Canvas, lines: list[Line]) -> list[Line]:
     """The doubted lines that the pixels bear out: each of a few, or all of many by a sample."""
     if len(lines) <= 2 * SAMPLE:
-        return [line for line in lines if _borne_out(sheet, line, every_digit=True)]
-    agreed = sum(_borne_out(sheet, _opening(line)) for line in _sample(lines))
+        return [line for line in lines if _borne_out(canvas, line, every_digit=True)]
+    agreed = sum(_borne_out(canvas, _opening(line)) for line in _sample(lines))
     return lines if agreed >= AGREEMENT * SAMPLE else []
 
 
-def _borne_out(sheet: Sheet, line: Line, every_digit: bool = False) -> bool:
+def _borne_out(canvas: Canvas, line: Line, every_digit: bool = False) -> bool:
     if not _in_alphabet(line.text):
-        return float(sheet.edges[sheet.window(line.box)].mean()) > 0.25
-    stated, read = _essence(line.text), _essence(_read(sheet, line).text)
+        return float(canvas.edges[canvas.window(line.box)].mean()) > 0.25
+    stated, read = _essence(line.text), _essence(_read(canvas, line).text)
     if (every_digit or len(stated) <= 12) and re.sub(r"\D", "", stated) != re.sub(r"\D", "", read):
         return False
     return _likeness(stated, read) >= AGREEMENT
 
 
-def _garbled(sheet: Sheet, lines: list[Line]) -> bool:
+def _garbled(canvas: Canvas, lines: list[Line]) -> bool:
     words = [token.text for line in lines for token in line.tokens if len(token.text) > 1]
     text = "".join(words)
     if len(text) >= 4 and len(UNMAPPED.findall(text)) > 0.3 * len(text):
@@ -167,7 +167,7 @@ def _garbled(sheet: Sheet, lines: list[Line]) -> bool:
     against = []
     for line in _sample(lines):
         part = _opening(line)
-        reading = _read(sheet, part)
+        reading = _read(canvas, part)
         stated, read = _signs(part.text), _signs(reading.text)
         spaced = len(reading.words) < 4 * len(part.tokens)
         if spaced and _likeness(stated, read) >= SAME_WORDS:
@@ -207,12 +207,12 @@ def _opening(line: Line) -> Line:
     return replace(line, tokens=line.tokens[:6])
 
 
-def _read(sheet: Sheet, line: Line) -> ocr.Reading:
-    box = Box(*(edge * sheet.scale for edge in line.box))
+def _read(canvas: Canvas, line: Line) -> ocr.Reading:
+    box = Rect(*(edge * canvas.scale for edge in line.box))
     length, height = (box.height, box.width) if line.turn % 180 else (box.width, box.height)
-    height = max(height, 0.7 * line.size * sheet.scale)
+    height = max(height, 0.7 * line.size * canvas.scale)
     strip = ocr.Strip(*box.centre, length, height, -line.turn, margin=0.35 * height)
-    return ocr.read_strip(sheet.pixels, strip)
+    return ocr.read_strip(canvas.pixels, strip)
 
 
 @cache

@@ -3,8 +3,8 @@
 import re
 from dataclasses import replace
 
-from ingest.layout.columns import AMOUNT
 from ingest.layout.prose import caption_kind, renumbered
+from ingest.tables.columns import AMOUNT
 from store.elements import Element, Table
 from store.geometry import Box
 from store.grids import column_labels, grid

@@ -11,7 +11,7 @@ import pymupdf
 from numpy.typing import NDArray
 from pymupdf import mupdf
 
-from store.geometry import Box
+from store.geometry import Box, Rect
 from store.pictures import RENDER_DPI
 
 Pixels = NDArray[Any]
@@ -21,13 +21,13 @@ MAX_RENDER_SIDE = 16_000
 CONTRAST = 14  # grey levels between neighbouring pixels that a reader can see
 
 
-class Sheet:
+class Canvas:
     def __init__(self, drawing: pymupdf.DisplayList, angle: float = 0.0) -> None:
         """`angle` is in degrees clockwise, and brings what the viewer shows upright."""
         self.drawing, self.angle, self.shown = drawing, angle, drawing.rect
         frame = self.shown * pymupdf.Matrix(angle)
         self.matrix = pymupdf.Matrix(angle) * pymupdf.Matrix(1, 0, 0, 1, -frame.x0, -frame.y0)
-        self.box = Box(0.0, 0.0, frame.width, frame.height)
+        self.box = Rect(0.0, 0.0, frame.width, frame.height)
         self.scale = _affordable(RENDER_DPI / 72, self.box)
         fractions = pymupdf.Matrix(1 / self.shown.width, 1 / self.shown.height)
         self._back = tuple(~self.matrix * fractions)
@@ -36,7 +36,7 @@ class Sheet:
     def turn(self) -> int:
         return round(self.angle / 90) % 4 * 90
 
-    def to_viewer(self, box: Box) -> Box:
+    def to_viewer(self, box: Rect) -> Box:
         a, b, c, d, e, f = self._back
         ax, cy, bx, dy = (
             (a * box.x0, a * box.x1),
@@ -51,17 +51,17 @@ class Sheet:
             max(bx) + max(dy) + f,
         ).on_page()
 
-    def from_viewer(self, box: Box) -> Box:
-        return Box(*(pymupdf.Rect(box) * ~pymupdf.Matrix(self._back)))
+    def from_viewer(self, box: Box) -> Rect:
+        return Rect(*(pymupdf.Rect(box) * ~pymupdf.Matrix(self._back)))
 
-    def render(self, box: Box, scale: float) -> Pixels:
+    def render(self, box: Rect, scale: float) -> Pixels:
         zoom = _affordable(scale, box)
         matrix = self.matrix * pymupdf.Matrix(1, 0, 0, 1, -box.x0, -box.y0)
         width, height = (max(1, math.ceil(side * zoom - 0.01)) for side in (box.width, box.height))
         pixmap = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, width, height), False)
         pixmap.clear_with(255)
         device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap.this)
-        self._play(device, matrix * pymupdf.Matrix(zoom, zoom), Box(0, 0, width, height))
+        self._play(device, matrix * pymupdf.Matrix(zoom, zoom), Rect(0, 0, width, height))
         return np.frombuffer(pixmap.samples, np.uint8).reshape(height, width, 3)
 
     def text_page(self, flags: int) -> pymupdf.TextPage:
@@ -70,7 +70,7 @@ class Sheet:
         self._play(device, self.matrix, self.box)
         return pymupdf.TextPage(page)
 
-    def _play(self, device: Any, matrix: pymupdf.Matrix, area: Box) -> None:
+    def _play(self, device: Any, matrix: pymupdf.Matrix, area: Rect) -> None:
         mupdf.fz_run_display_list(
             self.drawing.this,
             device,
@@ -96,23 +96,23 @@ class Sheet:
         edges: Pixels = cv2.threshold(change, CONTRAST, 1, cv2.THRESH_BINARY)[1]
         return edges
 
-    def window(self, box: Box) -> tuple[slice, slice]:
+    def window(self, box: Rect) -> tuple[slice, slice]:
         """The rows and columns of the page's pixels that a box covers."""
         x0, y0, x1, y1 = (max(0, int(edge * self.scale)) for edge in box)
         return slice(y0, y1 + 1), slice(x0, x1 + 1)
 
-    def edges_outside(self, boxes: Sequence[Box]) -> Pixels:
+    def edges_outside(self, boxes: Sequence[Rect]) -> Pixels:
         rest = self.edges.copy()
         for box in boxes:
             rest[self.window(box.padded(1))] = 0
         return rest
 
-    def clipped(self, box: Box) -> Box:
-        return Box(
+    def clipped(self, box: Rect) -> Rect:
+        return Rect(
             max(box.x0, 0), max(box.y0, 0), min(box.x1, self.box.x1), min(box.y1, self.box.y1)
         )
 
 
-def _affordable(scale: float, box: Box) -> float:
+def _affordable(scale: float, box: Rect) -> float:
     by_area = math.sqrt(MAX_RENDER_PIXELS / max(box.area, 1))
     return min(scale, by_area, MAX_RENDER_SIDE / max(box.width, box.height, 1))

@@ -5,27 +5,27 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from statistics import median
 
-from ingest.layout.columns import Column, Grid, Row, find_columns, has_values, phrases_by_row
-from ingest.layout.headers import header_lines, header_rows
+from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Region, Token, shared_height
-from ingest.layout.prose import flow, mend_breaks
-from ingest.layout.sheet import Sheet
+from ingest.layout.prose import flow, join_broken_words
+from ingest.tables.columns import Column, Grid, Row, find_columns, has_values, phrases_by_row
+from ingest.tables.headers import header_lines, header_rows
 from store.elements import Cell, Table, Word
-from store.geometry import Box
+from store.geometry import Box, Rect
 
 
-def read_table(sheet: Sheet, region: Region, page: int) -> Table | None:
+def read_table(canvas: Canvas, region: Region, page: int) -> Table | None:
     """None where the words make no grid of two columns."""
     level, upended = _level_and_upended(region)
-    lines = [row for row in phrases_by_row(sheet, level) if any(p.text for p in row)]
-    grid = Grid(sheet, lines, find_columns(lines), region.size)
+    lines = [row for row in phrases_by_row(canvas, level) if any(p.text for p in row)]
+    grid = Grid(canvas, lines, find_columns(lines), region.size)
     if len(grid.columns) < 2:
         return None
     divided = [grid.divided(above, below) for above, below in pairwise(lines)]
     header = header_lines(grid, divided)
     head = header_rows(grid, header)
     body = _body_rows(grid, header, divided)
-    cells = [cell for at, row in enumerate(head + body) for cell in _cells(sheet, row, at, page)]
+    cells = [cell for at, row in enumerate(head + body) for cell in _cells(canvas, row, at, page)]
     cells = _spanning_rows(grid, body, cells, len(head))
     if upended:
         moved = [replace(cell, column=cell.column + 1) for cell in cells]
@@ -51,7 +51,7 @@ def _side_labels(
     grid: Grid, body: list[Row], labels: list[Line], start: int, page: int
 ) -> list[Cell]:
     def nearest(at: int) -> Line:
-        middle = Box.around(phrase.box for phrase in body[at]).centre[1]
+        middle = Rect.around(phrase.box for phrase in body[at]).centre[1]
         return min(labels, key=lambda label: abs(label.box.centre[1] - middle))
 
     cells = []
@@ -59,7 +59,7 @@ def _side_labels(
         rows = list(run)
         lines = [line for line in labels if shared_height(line.box, label.box) > 0]
         whole = Region.of("text", lines)
-        box = grid.sheet.to_viewer(whole.box)
+        box = grid.canvas.to_viewer(whole.box)
         cells.append(Cell(start + rows[0], 0, whole.text, box, page, row_span=len(rows)))
     return cells
 
@@ -106,7 +106,7 @@ def _are_centred_cells(band: list[Row], em: float) -> bool:
     """Wrapped cells of unlike heights that share a middle are one row."""
     phrases = [phrase for line in band for phrase in line]
     cells = [[p for p in phrases if p.first == column] for column in {p.first for p in phrases}]
-    middles = [Box.around(phrase.box for phrase in cell).centre[1] for cell in cells]
+    middles = [Rect.around(phrase.box for phrase in cell).centre[1] for cell in cells]
     amounts = [phrase.first for phrase in phrases if phrase.is_amount]
     return (
         len(cells) >= 3
@@ -162,7 +162,7 @@ def _ends_label(row: Row, line: Row) -> bool:
     return alike and len(label.tokens) > 5 and not words.text.endswith(":")
 
 
-def _cells(sheet: Sheet, row: Row, at: int, page: int) -> list[Cell]:
+def _cells(canvas: Canvas, row: Row, at: int, page: int) -> list[Cell]:
     groups: list[Row] = []
     for phrase in sorted(row, key=lambda phrase: phrase.first):
         if groups and phrase.first <= max(other.last for other in groups[-1]):
@@ -177,8 +177,10 @@ def _cells(sheet: Sheet, row: Row, at: int, page: int) -> list[Cell]:
     for group in groups:
         group.sort(key=lambda phrase: phrase.row)
         first, last = min(p.first for p in group), max(p.last for p in group)
-        text = mend_breaks(flow([Word(p.text, p.box, page, p.row) for p in group if p.text]))
-        box = sheet.to_viewer(Box.around(phrase.box for phrase in group))
+        text = join_broken_words(
+            flow([Word(p.text, canvas.to_viewer(p.box), page, p.row) for p in group if p.text])
+        )
+        box = canvas.to_viewer(Rect.around(phrase.box for phrase in group))
         cells.append(Cell(at, first, text, box, page, column_span=max(1, last - first + 1)))
     return cells
 
@@ -197,7 +199,7 @@ def _spanning_rows(grid: Grid, body: list[Row], cells: list[Cell], start: int) -
     spans: dict[Cell, Cell] = {}
     for run in runs:
         held = [labels[at] for at in run if at in labels]
-        boxes = [grid.sheet.from_viewer(cell.box) for cell in held]
+        boxes = [grid.canvas.from_viewer(cell.box) for cell in held]
         wrapped = all(below.y0 - above.y1 < 0.5 * grid.em for above, below in pairwise(boxes))
         one = len(held) < len(run) or all(cell.text[:1].islower() for cell in held[1:])
         if held and one and wrapped and len(run) > 1 and _is_ruled(grid, body, first):

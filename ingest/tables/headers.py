@@ -2,8 +2,8 @@
 
 import re
 
-from ingest.layout.columns import YEAR, Column, Grid, Phrase, Row, has_values
 from ingest.layout.prose import UNITS
+from ingest.tables.columns import YEAR, Column, Grid, Phrase, Row, has_values
 
 MAX_HEADER_LINES = 8
 PERIOD = re.compile(r"(?i)\b(end(ed|ing)|years?|fiscal|as (of|at))\b|^(at )?[a-z.]+ \d\d?,$")
