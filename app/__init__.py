@@ -1,1 +1,1 @@
-"""Settings, wiring, jobs and the interfaces: REST, CLI, web and MCP."""
+"""The application: its interfaces, use cases, jobs and operations, and the wiring of them."""

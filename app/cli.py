@@ -7,10 +7,10 @@ from typing import cast
 
 import typer
 
-from app import commands
-from app.commands.common import complain
-from app.discovery import members
-from app.privacy import silence_libraries
+from app.interfaces import commands
+from app.interfaces.commands.common import complain
+from app.interfaces.discovery import members
+from app.operations.telemetry import silence_libraries
 from store.errors import ExhibitError
 
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from app.settings import Settings, secret
-from app.workers import Workers
+from app.workers import Workers, worker_settings
 from retrieval.index.engine import Engine
 from retrieval.search import Searcher
 from store.blob_cache import BlobCache
@@ -45,12 +46,12 @@ class Exhibit:
         self.model_calls = ThreadPoolExecutor(settings.vlm_concurrency, "model")
         self.workers = Workers(settings, settings.workers, background=True)
         # For what a caller waits on, which must not queue behind an ingest.
-        self.front_desk = Workers(settings, 1, background=False)
+        self.interactive_workers = Workers(settings, 1, background=False)
         self.job_queued = threading.Event()
 
     def close(self) -> None:
         self.workers.close()
-        self.front_desk.close()
+        self.interactive_workers.close()
         self.model_calls.shutdown(wait=False, cancel_futures=True)
         self.engine.close()
         self.store.metrics.flush()
@@ -65,13 +66,21 @@ class Exhibit:
         self.close()
 
 
-def _blobs(settings: Settings, cache: BlobCache) -> Blobs:
+@cache
+def worker_exhibit() -> Exhibit:
+    """For tasks: this worker's own connections. It must not touch the embedded index."""
+    return Exhibit(worker_settings())
+
+
+def _blobs(settings: Settings, blob_cache: BlobCache) -> Blobs:
     if not settings.s3_url:
         return FolderBlobs(settings.home / BLOBS_FOLDER)
     from store.s3 import Bucket, S3Blobs
 
     keys = secret(settings.s3_access_key) or "", secret(settings.s3_secret_key) or ""
-    return S3Blobs(Bucket(settings.s3_url, *keys, settings.s3_endpoint, settings.s3_region), cache)
+    return S3Blobs(
+        Bucket(settings.s3_url, *keys, settings.s3_endpoint, settings.s3_region), blob_cache
+    )
 
 
 def _engine(settings: Settings) -> Engine:

@@ -7,20 +7,17 @@ import os
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
-from functools import cache
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from app.privacy import silence_libraries
+from app.operations.telemetry import silence_libraries
 from app.settings import Settings
 from store.errors import Unavailable
 
 if TYPE_CHECKING:
     from pebble import ProcessPool
 
-    from app.exhibit import Exhibit
-
 Result = TypeVar("Result")
-_settings: list[Settings] = []  # in a worker: those of the process that started it
+_settings: list[Settings] = []
 
 
 class WorkerLost(Exception):
@@ -80,12 +77,9 @@ class Workers:
                 self._pool.join()
 
 
-@cache
-def worker_exhibit() -> Exhibit:
-    """For tasks: this worker's own connections. It must not touch the embedded index."""
-    from app.exhibit import Exhibit
-
-    return Exhibit(_settings[0])
+def worker_settings() -> Settings:
+    """In a worker: those of the process that started it."""
+    return _settings[0]
 
 
 def _start(settings: Settings, background: bool) -> None:

@@ -22,10 +22,10 @@ from pathlib import Path
 
 from PIL import Image
 
-from app import asking
-from app.evaluating import Subject
 from app.exhibit import Exhibit
 from app.settings import Settings
+from app.use_cases import asking
+from app.use_cases.evaluating import Subject
 from evaluation.grading import is_right
 from evaluation.questions import Question, read_questions
 from generation.answering import answer_question

@@ -17,7 +17,7 @@ from collections import Counter
 from contextlib import contextmanager
 from pathlib import Path
 
-from app.maintenance.check import check
+from app.operations.check import check
 from benchmarks.serving import small_pdf
 from tests.holdings import differences, holdings, is_settled
 from tests.running import open_home, served, until, upload

@@ -17,7 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
-from app.pipeline.indexing import described_parts
+from app.jobs.pipeline.indexing import described_parts
 from retrieval.embedder import vector_key
 from retrieval.points import page_points
 from store.documents import Scope

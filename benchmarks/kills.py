@@ -28,7 +28,7 @@ import psutil
 import pymupdf
 
 from app.exhibit import DATABASE_FILE
-from app.maintenance.check import check
+from app.operations.check import check
 from benchmarks.serving import SHAPES, small_pdf
 from tests.holdings import differences, holdings, is_settled
 from tests.running import open_home, served, until

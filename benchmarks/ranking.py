@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 import numpy as np
 
-from app.evaluating import Subject
+from app.use_cases.evaluating import Subject
 from evaluation.questions import read_questions
 from evaluation.recall import recall_table, retrieve
 from retrieval import ranking

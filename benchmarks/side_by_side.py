@@ -9,7 +9,7 @@ import argparse
 import time
 from pathlib import Path
 
-from app.privacy import silence_libraries
+from app.operations.telemetry import silence_libraries
 from benchmarks.measuring import measured, milliseconds, spread
 from benchmarks.strong import Strong
 from evaluation.comparison import compare

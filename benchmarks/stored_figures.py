@@ -8,7 +8,7 @@ from PIL import Image
 
 from app.exhibit import Exhibit
 from app.settings import Settings
-from app.viewing import crop_image
+from app.use_cases.viewing import crop_image
 from store.documents import Document, Scope
 from store.elements import Element, Kind
 

@@ -8,9 +8,9 @@ import re
 import sys
 from pathlib import Path
 
-from app.evaluating import Subject
 from app.exhibit import Exhibit
 from app.settings import Settings
+from app.use_cases.evaluating import Subject
 from evaluation.questions import read_questions
 from evaluation.recall import Retrieval
 from store.documents import Scope

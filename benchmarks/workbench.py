@@ -17,12 +17,12 @@ from pathlib import Path
 
 import psutil
 
-from app import asking
-from app.questionnaires import grid
-from app.questionnaires.findings import finding_of
-from app.questionnaires.questions import starter_questions
 from app.sample.questions import QUESTIONS
 from app.sample.report import NAME, write_sample
+from app.use_cases import asking
+from app.use_cases.questionnaires import grid
+from app.use_cases.questionnaires.findings import finding_of
+from app.use_cases.questionnaires.questions import starter_questions
 from store.documents import Scope
 from store.questionnaires import Entry, Question
 from tests.app.web.browser import chromium, tab

@@ -13,8 +13,8 @@ import time
 from contextlib import ExitStack
 from pathlib import Path
 
-from app.library import Upload, add_document
-from app.maintenance.check import check
+from app.operations.check import check
+from app.use_cases.library import Upload, add_document
 from tests.holdings import differences, holdings, is_settled
 from tests.running import open_home, until
 from tests.servers import Postgres, Seaweed, Worker

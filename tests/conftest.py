@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from app.privacy import silence_libraries
+from app.operations.telemetry import silence_libraries
 
 silence_libraries()
 pytest_plugins = ["tests.real_model"]

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from app.exhibit import Exhibit
+from app.jobs.pipeline.describing import cached_ask, describe_document
+from app.jobs.pipeline.indexing import batches, index_document
 from app.jobs.steps import Steps
-from app.pipeline.describing import cached_ask, describe_document
-from app.pipeline.indexing import batches, index_document
-from app.prompting import current_prompts
-from app.recipes import recipe_for_new, require_model, writable_version
-from app.reporting import count_ahead
+from app.use_cases.index_versions import recipe_for_new, require_model, writable_version
+from app.use_cases.prompting import current_prompts
+from app.use_cases.reporting import count_ahead
 from ingest.metadata import FIRST_PAGES
 from ingest.profile import infer_profile
 from store.elements import Element

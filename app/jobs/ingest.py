@@ -1,11 +1,11 @@
 """Ingest: read the pages in batches, assemble the elements, index them."""
 
 from app.exhibit import Exhibit
+from app.jobs.pipeline.assembling import assemble
+from app.jobs.pipeline.indexing import batches, index_in_active
+from app.jobs.pipeline.reading import read_pages
 from app.jobs.steps import Steps
-from app.pipeline.assembling import assemble
-from app.pipeline.indexing import batches, index_in_active
-from app.pipeline.reading import read_pages
-from app.reporting import count_ahead
+from app.use_cases.reporting import count_ahead
 from store.elements import Page
 from store.errors import BadInput
 from store.sql.jobs import Job, new_job

@@ -4,11 +4,11 @@ import asyncio
 import time
 from functools import partial
 
-from app import asking
 from app.exhibit import Exhibit
 from app.jobs.steps import Steps
-from app.questionnaires.findings import finding_of, refilled
-from app.questionnaires.grid import grid_of, questionnaires
+from app.use_cases import asking
+from app.use_cases.questionnaires.findings import finding_of, refilled
+from app.use_cases.questionnaires.grid import grid_of, questionnaires
 from generation.requests import Overflow, TooManyImages
 from store.documents import Scope
 from store.errors import BadInput, Conflict, NotFound

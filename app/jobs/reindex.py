@@ -8,14 +8,14 @@ from typing import Any
 from pydantic_core import to_jsonable_python
 
 from app.exhibit import Exhibit
+from app.jobs.pipeline.describing import AroundCall, describe_document
+from app.jobs.pipeline.indexing import index_document
 from app.jobs.steps import Steps
-from app.pipeline.describing import AroundCall, describe_document
-from app.pipeline.indexing import index_document
-from app.recipes import require_model
-from app.reindex.budget import Budget
-from app.reindex.plan import make_plan, wanted_recipe
-from app.reindex.versions import Run, prune
-from app.scoring import compare_versions
+from app.use_cases.index_versions import require_model
+from app.use_cases.reindex.budget import Budget
+from app.use_cases.reindex.comparison import compare_versions
+from app.use_cases.reindex.plan import make_plan, wanted_recipe
+from app.use_cases.reindex.versions import Run, prune
 from store.documents import Scope
 from store.elements import Element
 from store.errors import Conflict, Damaged, NotFound

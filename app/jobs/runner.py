@@ -1,6 +1,6 @@
 """Hands job rows to DBOS and runs them.
 
-Whatever a process leaves unfinished when it exits or dies is taken over by another: see `crew`.
+What a process leaves unfinished when it exits or dies is taken over by another: see `membership`.
 """
 
 import logging
@@ -16,9 +16,9 @@ from typing import Self
 from dbos import DBOS, SetWorkflowID, WorkflowStatus
 
 from app.exhibit import Exhibit
-from app.jobs.crew import crew_of
+from app.jobs.membership import membership_of
 from app.jobs.steps import Cancelled, Steps
-from app.maintenance.upkeep import Upkeep
+from app.operations.cleanup import Cleanup
 from app.workers import WorkerLost
 from store.documents import Status
 from store.errors import ExhibitError, NotFound
@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 RESCUE_SECONDS = 2
-UPKEEP_SECONDS = 15
+CLEANUP_SECONDS = 15
 STOP_SECONDS = 10
 FORGOTTEN_AT_ONCE = 500
 MAX_RECOVERIES = 30
@@ -51,8 +51,8 @@ def _workflow(job: Job) -> None:
 class Runner:
     def __init__(self, exhibit: Exhibit) -> None:
         self._exhibit = exhibit
-        self._crew = crew_of(exhibit) if exhibit.settings.run_jobs else None
-        self._upkeep = Upkeep(exhibit)
+        self._membership = membership_of(exhibit) if exhibit.settings.run_jobs else None
+        self._cleanup = Cleanup(exhibit)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._serve, name="jobs", daemon=True)
         self._queues: set[str] = set()
@@ -75,8 +75,8 @@ class Runner:
         if self._launched:
             DBOS.destroy()
             _running.remove(self)
-        if self._crew:
-            self._crew.leave()
+        if self._membership:
+            self._membership.leave()
 
     def execute(self, job: Job) -> None:
         self._executing.add(job.id)
@@ -121,9 +121,9 @@ class Runner:
                 if self._launched or self._launch():
                     self._dispatch()
                     self._every(RESCUE_SECONDS, self._rescue)
-                    self._every(UPKEEP_SECONDS, self._tidy_queue)
-                if self._launched or not self._crew:
-                    self._every(UPKEEP_SECONDS, self._tidy_data)
+                    self._every(CLEANUP_SECONDS, self._tidy_queue)
+                if self._launched or not self._membership:
+                    self._every(CLEANUP_SECONDS, self._tidy_data)
             except Exception as error:
                 log.warning("jobs are held up: %s", str(error).partition("\n")[0])
                 self._stopping.wait(2)
@@ -135,7 +135,7 @@ class Runner:
             chore()
 
     def _launch(self) -> bool:
-        if not (self._crew and self._crew.join()):
+        if not (self._membership and self._membership.join()):
             return False
         database = self._exhibit.store.database
         own_file = database.url.set(database=str(self._exhibit.settings.home / "jobs.db"))
@@ -148,7 +148,7 @@ class Runner:
                     "system_database_url": url.render_as_string(hide_password=False),
                     "sys_db_pool_size": 5,
                     "db_engine_kwargs": {"connect_args": dict(database.connect_args)},
-                    "executor_id": self._crew.name,
+                    "executor_id": self._membership.name,
                     "application_version": DBOS_VERSION,
                     "log_level": "ERROR",
                     "enable_otlp": False,
@@ -160,7 +160,7 @@ class Runner:
             _running.remove(self)
             raise
         self._launched = True
-        log.info("taking jobs", extra={"fields": {"worker": self._crew.name}})
+        log.info("taking jobs", extra={"fields": {"worker": self._membership.name}})
         return True
 
     def _dispatch(self) -> None:
@@ -180,12 +180,12 @@ class Runner:
 
     def _rescue(self) -> None:
         """Queue again the jobs of dead workers, and those of its own that a full disk stopped."""
-        assert self._crew
+        assert self._membership
         holders = {each.workflow_id: each.executor_id or "" for each in _workflows("PENDING")}
-        if dead := self._crew.gone(set(holders.values())):
+        if dead := self._membership.gone(set(holders.values())):
             log.warning("taking over the jobs of %s", ", ".join(dead))
             DBOS.recover_workflows(list(dead))
-        own = {job_id for job_id, holder in holders.items() if holder == self._crew.name}
+        own = {job_id for job_id, holder in holders.items() if holder == self._membership.name}
         stalled = own - self._executing
         for job_id in stalled & self._stalled:  # seen once, it may be just starting or ending
             DBOS.resume_workflow(job_id)
@@ -207,7 +207,7 @@ class Runner:
             jobs.dispatch_again()
 
     def _tidy_data(self) -> None:
-        self._upkeep.run(jobs_are_idle=self._launched and not _workflows("PENDING", limit=1))
+        self._cleanup.run(jobs_are_idle=self._launched and not _workflows("PENDING", limit=1))
 
 
 def _workflows(*statuses: str, limit: int | None = None) -> list[WorkflowStatus]:

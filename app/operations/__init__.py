@@ -1,1 +1,1 @@
-"""What an operator sets and sees: limits, logs, metrics and readiness."""
+"""Running an installation: logs, metrics, readiness, checks, backups and cleanup."""

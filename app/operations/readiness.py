@@ -5,8 +5,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from app.exhibit import Exhibit
-from app.library import scratch_folder
-from app.searching import search
+from app.use_cases.library import scratch_folder
+from app.use_cases.searching import search
 from retrieval.search import Search
 from store.blobs import DIGEST_LENGTH, is_intact, require_room
 from store.documents import Scope

@@ -8,7 +8,7 @@ import pymupdf
 from PIL import Image, ImageChops, ImageFilter
 
 from app.sample import figures
-from app.sample.sheet import (
+from app.sample.canvas import (
     CAPTION,
     COLUMN,
     DEEP,
@@ -21,7 +21,7 @@ from app.sample.sheet import (
     TITLE,
     WHITE,
     WIDTH,
-    Sheet,
+    Canvas,
     Style,
 )
 from store.pictures import jpeg
@@ -41,37 +41,37 @@ def write_sample(path: Path) -> None:
         path.write_bytes(document.tobytes(garbage=3, deflate=True, no_new_id=True))
 
 
-def _chapter(document: pymupdf.Document, title: str) -> Sheet:
-    sheet = Sheet(document)
-    sheet.text(LEFT, 40, COMPANY, Style(8, DEEP).bold())
-    sheet.text(RIGHT, 40, REPORT, SMALL, "right")
-    sheet.line([(LEFT, 48), (RIGHT, 48)])
-    sheet.text(LEFT, 98, title, TITLE)
-    _footer(sheet)
-    return sheet
+def _chapter(document: pymupdf.Document, title: str) -> Canvas:
+    canvas = Canvas(document)
+    canvas.text(LEFT, 40, COMPANY, Style(8, DEEP).bold())
+    canvas.text(RIGHT, 40, REPORT, SMALL, "right")
+    canvas.line([(LEFT, 48), (RIGHT, 48)])
+    canvas.text(LEFT, 98, title, TITLE)
+    _footer(canvas)
+    return canvas
 
 
-def _footer(sheet: Sheet) -> None:
-    sheet.text(LEFT, 812, "A sample document. The company and its figures are made up.", SMALL)
-    sheet.text(RIGHT, 812, str(sheet.page.number + 1), SMALL, "right")
+def _footer(canvas: Canvas) -> None:
+    canvas.text(LEFT, 812, "A sample document. The company and its figures are made up.", SMALL)
+    canvas.text(RIGHT, 812, str(canvas.page.number + 1), SMALL, "right")
 
 
 def _cover(document: pymupdf.Document) -> None:
-    sheet = Sheet(document)
-    sheet.box(0, 0, WIDTH, 330, DEEP)
-    figures.bottles(sheet, 379, 330)
-    sheet.text(LEFT, 84, COMPANY, Style(16, MINT).bold())
-    sheet.prose(LEFT, 212, 300, REPORT, Style(38, WHITE).bold())
-    sheet.text(LEFT, 382, "The year at a glance", HEADING)
+    canvas = Canvas(document)
+    canvas.box(0, 0, WIDTH, 330, DEEP)
+    figures.bottles(canvas, 379, 330)
+    canvas.text(LEFT, 84, COMPANY, Style(16, MINT).bold())
+    canvas.prose(LEFT, 212, 300, REPORT, Style(38, WHITE).bold())
+    canvas.text(LEFT, 382, "The year at a glance", HEADING)
     facts = [
         ("31%", "cut in emissions since 2021"),
         ("72%", "of electricity from renewable sources"),
         ("94%", "of waste diverted from landfill"),
         ("1,846", "employees at four plants"),
     ]
-    figures.tiles(sheet, 398, facts)
-    sheet.text(LEFT, 540, "From the chief executive", HEADING)
-    sheet.columns(
+    figures.tiles(canvas, 398, facts)
+    canvas.text(LEFT, 540, "From the chief executive", HEADING)
+    canvas.columns(
         566,
         [
             "Tarnwick Glass makes bottles and jars for food and drink. Melting glass takes a great "
@@ -89,12 +89,12 @@ def _cover(document: pymupdf.Document) -> None:
             "emissions by 2045.",
         ],
     )
-    _footer(sheet)
+    _footer(canvas)
 
 
 def _climate(document: pymupdf.Document) -> None:
-    sheet = _chapter(document, "Climate")
-    sheet.columns(
+    canvas = _chapter(document, "Climate")
+    canvas.columns(
         132,
         [
             "Our emissions fell for the fourth year in a row. Scope 1 covers the fuel that we burn "
@@ -107,20 +107,20 @@ def _climate(document: pymupdf.Document) -> None:
             "less fuel to deliver."
         ],
     )
-    sheet.text(LEFT, 238, "Figure 1. Greenhouse gas emissions (thousand tonnes CO2e)", CAPTION)
+    canvas.text(LEFT, 238, "Figure 1. Greenhouse gas emissions (thousand tonnes CO2e)", CAPTION)
     emissions = {"Scope 1": [412, 398, 371, 344, 309], "Scope 2": [126, 118, 97, 81, 64]}
     figures.bar_chart(
-        sheet, pymupdf.Rect(LEFT + 24, 272, RIGHT, 448), emissions, range(0, 501, 100)
+        canvas, pymupdf.Rect(LEFT + 24, 272, RIGHT, 448), emissions, range(0, 501, 100)
     )
-    sheet.text(LEFT, 514, "Our plants", HEADING)
-    sheet.prose(
+    canvas.text(LEFT, 514, "Our plants", HEADING)
+    canvas.prose(
         LEFT,
         538,
         RIGHT - LEFT,
         "Aldmoor is our oldest and largest plant, and the next to be rebuilt. Dunmarrow has the "
         "lowest emissions for each tonne of glass.",
     )
-    sheet.text(LEFT, 592, "Table 1. Output, emissions and energy by plant, 2025", CAPTION)
+    canvas.text(LEFT, 592, "Table 1. Output, emissions and energy by plant, 2025", CAPTION)
     plants = [
         ["Plant", "Glass melted (t)", "Emissions (t CO2e)", "Energy use (GWh)", "Employees"],
         ["Aldmoor", "286,000", "131,400", "468", "612"],
@@ -129,13 +129,15 @@ def _climate(document: pymupdf.Document) -> None:
         ["Dunmarrow", "142,300", "48,400", "197", "305"],
         ["Total", "858,000", "373,000", "1,360", "1,846"],
     ]
-    sheet.table(604, plants, first=95, total=True)
-    sheet.text(LEFT, 764, "Note: Emissions are the sum of Scope 1 and market-based Scope 2.", SMALL)
+    canvas.table(604, plants, first=95, total=True)
+    canvas.text(
+        LEFT, 764, "Note: Emissions are the sum of Scope 1 and market-based Scope 2.", SMALL
+    )
 
 
 def _resources(document: pymupdf.Document) -> None:
-    sheet = _chapter(document, "Energy, materials and water")
-    sheet.columns(
+    canvas = _chapter(document, "Energy, materials and water")
+    canvas.columns(
         132,
         [
             "Natural gas is still our main fuel, but its share shrinks with each furnace that we "
@@ -148,38 +150,38 @@ def _resources(document: pymupdf.Document) -> None:
             "corks and ceramics."
         ],
     )
-    sheet.text(LEFT, 238, "Figure 2. Energy use by source, 2025", CAPTION)
+    canvas.text(LEFT, 238, "Figure 2. Energy use by source, 2025", CAPTION)
     sources = {"Natural gas": 52, "Electricity": 31, "Biogas": 11, "Fuel oil": 6}
-    figures.pie_chart(sheet, (LEFT + 70, 338), 70, sources)
+    figures.pie_chart(canvas, (LEFT + 70, 338), 70, sources)
     x = RIGHT - COLUMN
-    sheet.text(x, 238, "Figure 3. Recycled content of our glass (%)", CAPTION)
+    canvas.text(x, 238, "Figure 3. Recycled content of our glass (%)", CAPTION)
     plot = pymupdf.Rect(x + 18, 262, RIGHT, 404)
-    figures.line_chart(sheet, plot, [38, 44, 50, 55, 63], range(0, 81, 20))
-    sheet.text(LEFT, 476, "Water", HEADING)
-    sheet.prose(
+    figures.line_chart(canvas, plot, [38, 44, 50, 55, 63], range(0, 81, 20))
+    canvas.text(LEFT, 476, "Water", HEADING)
+    canvas.prose(
         LEFT,
         500,
         RIGHT - LEFT,
         "We use water to cool machines and to wash cullet. Closed cooling circuits now serve three "
         "plants. Withdrawal rose in 2023, when a hot summer made us run the cooling towers longer.",
     )
-    sheet.text(LEFT, 556, "Figure 4. Water withdrawal (megalitres)", CAPTION)
-    sheet.page.insert_image((LEFT, 566, RIGHT, 766), stream=_water_chart_picture())
+    canvas.text(LEFT, 556, "Figure 4. Water withdrawal (megalitres)", CAPTION)
+    canvas.page.insert_image((LEFT, 566, RIGHT, 766), stream=_water_chart_picture())
 
 
 def _water_chart_picture() -> bytes:
     with pymupdf.open() as scratch:
-        sheet = Sheet(scratch, RIGHT - LEFT, 200)
+        canvas = Canvas(scratch, RIGHT - LEFT, 200)
         plot = pymupdf.Rect(30, 12, RIGHT - LEFT, 178)
-        figures.bar_chart(sheet, plot, {"Water": [865, 842, 871, 793, 746]}, range(0, 1001, 250))
+        figures.bar_chart(canvas, plot, {"Water": [865, 842, 871, 793, 746]}, range(0, 1001, 250))
         buffer = io.BytesIO()
-        sheet.page.get_pixmap(dpi=200).pil_image().save(buffer, "PNG")
+        canvas.page.get_pixmap(dpi=200).pil_image().save(buffer, "PNG")
         return buffer.getvalue()
 
 
 def _operations(document: pymupdf.Document) -> None:
-    sheet = _chapter(document, "Using heat twice")
-    sheet.columns(
+    canvas = _chapter(document, "Using heat twice")
+    canvas.columns(
         132,
         [
             "Exhaust leaves a furnace hot enough to do more work. At Dunmarrow it passes through a "
@@ -192,17 +194,17 @@ def _operations(document: pymupdf.Document) -> None:
             "most of the year."
         ],
     )
-    sheet.text(LEFT, 238, f"Figure 5. {LOOP_CAPTION}", CAPTION)
-    figures.heat_recovery_loop(sheet, 250)
-    sheet.text(LEFT, 514, "People and safety", HEADING)
-    sheet.prose(
+    canvas.text(LEFT, 238, f"Figure 5. {LOOP_CAPTION}", CAPTION)
+    figures.heat_recovery_loop(canvas, 250)
+    canvas.text(LEFT, 514, "People and safety", HEADING)
+    canvas.prose(
         LEFT,
         538,
         RIGHT - LEFT,
         "Hot work is dangerous work. Everyone who joins a furnace crew now trains on a simulator "
         "first, and any employee may stop a line that seems unsafe.",
     )
-    sheet.text(LEFT, 592, "Table 2. Workforce and safety", CAPTION)
+    canvas.text(LEFT, 592, "Table 2. Workforce and safety", CAPTION)
     people = [
         ["Measure", "2023", "2024", "2025"],
         ["Lost-time injuries", "23", "17", "11"],
@@ -211,23 +213,23 @@ def _operations(document: pymupdf.Document) -> None:
         ["Staff turnover", "9.4%", "8.8%", "7.9%"],
         ["Apprentices", "41", "52", "67"],
     ]
-    sheet.table(604, people, first=220, total=False)
+    canvas.table(604, people, first=220, total=False)
 
 
 def _assurance(document: pymupdf.Document) -> None:
     with pymupdf.open() as scratch:
-        letter = Sheet(scratch)
+        letter = Canvas(scratch)
         _write_letter(letter)
         clean = letter.page.get_pixmap(dpi=150, colorspace=pymupdf.csGRAY).pil_image()
     askew = clean.rotate(0.5, Image.Resampling.BICUBIC, fillcolor=255)
     grain = Image.frombytes("L", (310, 438), random.Random(2025).randbytes(310 * 438))
     paper = grain.point(lambda level: 240 + level // 24).resize(clean.size)
     scan = ImageChops.multiply(askew.filter(ImageFilter.GaussianBlur(0.45)), paper)
-    page = Sheet(document).page
+    page = Canvas(document).page
     page.insert_image(page.rect, stream=jpeg(scan, quality=70))
 
 
-def _write_letter(letter: Sheet) -> None:
+def _write_letter(letter: Canvas) -> None:
     serif = Style(12.5, INK, "tiro")
     letter.text(WIDTH / 2, 100, "Hollin & Marsh Assurance", Style(22, INK, "tibo"), "centre")
     letter.line([(80, 118), (515, 118)], INK)
@@ -250,15 +252,15 @@ def _write_letter(letter: Sheet) -> None:
 
 
 def _targets(document: pymupdf.Document) -> None:
-    sheet = _chapter(document, "The road to 2030")
-    sheet.prose(
+    canvas = _chapter(document, "The road to 2030")
+    canvas.prose(
         LEFT,
         132,
         RIGHT - LEFT,
         "The board reviews four targets every quarter, and a fifth of each director's bonus "
         "depends on them.",
     )
-    sheet.text(LEFT, 180, "Table 3. Targets for 2030", CAPTION)
+    canvas.text(LEFT, 180, "Table 3. Targets for 2030", CAPTION)
     targets = [
         ["Measure", "2021 baseline", "2030 target", "Status"],
         ["Total emissions (thousand tonnes CO2e)", "538", "250", "On track"],
@@ -266,14 +268,14 @@ def _targets(document: pymupdf.Document) -> None:
         ["Waste diverted from landfill", "81%", "99%", "Ahead"],
         ["Water withdrawal (megalitres)", "865", "550", "Behind"],
     ]
-    sheet.table(192, targets, first=220, total=False)
-    sheet.text(LEFT, 366, "Next: Aldmoor", HEADING)
-    sheet.prose(
+    canvas.table(192, targets, first=220, total=False)
+    canvas.text(LEFT, 366, "Next: Aldmoor", HEADING)
+    canvas.prose(
         LEFT,
         390,
         RIGHT - LEFT,
         "The Aldmoor furnace will be rebuilt in 2027. It will copy the Dunmarrow design, shown "
         "again below, and its spare heat will go to the glasshouses of a neighbouring tomato farm.",
     )
-    sheet.text(LEFT, 446, f"Figure 6. {LOOP_CAPTION}", CAPTION)
-    figures.heat_recovery_loop(sheet, 458)
+    canvas.text(LEFT, 446, f"Figure 6. {LOOP_CAPTION}", CAPTION)
+    figures.heat_recovery_loop(canvas, 458)

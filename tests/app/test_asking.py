@@ -10,7 +10,7 @@ import httpx
 import pytest
 from PIL import Image
 
-from app import asking
+from app.use_cases import asking
 from store.documents import Scope
 from tests.running import open_home, prose_pdf, run_exhibit, served, upload
 from tests.scripted_model import Fault, Hang, ScriptedModel

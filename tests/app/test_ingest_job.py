@@ -10,11 +10,11 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
-from app import library, searching
+from app.jobs.pipeline import reading
+from app.jobs.pipeline.assembling import assemble
+from app.jobs.pipeline.reading import _read as really_read
 from app.jobs.runner import Runner
-from app.pipeline import reading
-from app.pipeline.assembling import assemble
-from app.pipeline.reading import _read as really_read
+from app.use_cases import library, searching
 from app.workers import WorkerLost
 from retrieval.search import Search
 from store import blobs
@@ -121,7 +121,9 @@ def test_a_file_that_cannot_be_opened_is_blamed_only_if_the_disk_has_room(
     (file := tmp_path / "a.pdf").touch()
     monkeypatch.setattr(blobs, "LEAST_FREE_BYTES", least_free)
     with open_home(tmp_path / "home") as exhibit, pytest.raises(refusal, match=cause):
-        monkeypatch.setattr(exhibit.front_desk, "run", Mock(side_effect=ValueError("parser fault")))
+        monkeypatch.setattr(
+            exhibit.interactive_workers, "run", Mock(side_effect=ValueError("parser fault"))
+        )
         library.add_document(exhibit, library.Upload(file, file.name))
 
 

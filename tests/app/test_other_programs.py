@@ -11,9 +11,9 @@ from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
 from PIL import Image, ImageChops
 
-from app.access.keys import create_key
-from app.annotating import Mark, write_marks
 from app.sample.report import NAME
+from app.use_cases.annotating import Mark, write_marks
+from app.use_cases.keys import create_key
 from store.documents import Scope
 from store.geometry import Box
 from tests.running import COMMAND, environment, open_home, served

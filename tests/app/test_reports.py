@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from app import reporting
+from app.use_cases import reporting
 from store.documents import Scope
 from store.errors import Conflict, NotFound
 from store.sql.elements import Correction

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from app import searching
+from app.use_cases import searching
 from retrieval.embedder import DEFAULT_EMBEDDER, embed
 from retrieval.search import Search
 from store.errors import Unavailable

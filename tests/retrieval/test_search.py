@@ -2,8 +2,8 @@
 
 import pytest
 
-from app import library, searching
-from app.commands.add import ingest
+from app.interfaces.commands.add import ingest
+from app.use_cases import library, searching
 from retrieval.search import Search
 from store.documents import Scope
 from tests.running import open_home, prose_pdf

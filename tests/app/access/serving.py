@@ -2,9 +2,9 @@
 
 from fastapi.testclient import TestClient
 
-from app.access.keys import create_key
+from app.interfaces.rest.server import create_app
 from app.operations.settings import ServerSettings
-from app.server import create_app
+from app.use_cases.keys import create_key
 
 HERE = "http://127.0.0.1:8000"
 

@@ -5,8 +5,8 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from starlette.responses import PlainTextResponse
 
-from app.access import keys
-from app.access.gate import COOKIE
+from app.interfaces.rest.middleware.authentication import COOKIE
+from app.use_cases import keys
 from store.errors import BadInput
 from tests.app.access.serving import HERE, client_of, signed
 from tests.running import run_exhibit

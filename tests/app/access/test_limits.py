@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.access import limits
-from app.access.text import check_json
+from app.interfaces.rest.middleware import limits
+from app.interfaces.rest.middleware.valid_text import check_json
 from store.errors import BadInput
 from store.sql.jobs import new_job
 from tests.app.access.serving import HERE, client_of, signed

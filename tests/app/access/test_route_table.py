@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 from fastapi.routing import iter_route_contexts
 
-from app.access.policy import role_needed
+from app.interfaces.rest.middleware.roles import role_needed
 from app.sample.questions import QUESTIONS
 from tests.app.access.serving import client_of, signed
 from tests.running import ended, open_home, upload

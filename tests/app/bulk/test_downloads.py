@@ -4,8 +4,8 @@ from itertools import pairwise
 
 import pytest
 
-from app.bulk import downloads
-from app.bulk.downloads import Downloader, check_redirect
+from app.use_cases.bulk import downloads
+from app.use_cases.bulk.downloads import Downloader, check_redirect
 from store.errors import BadInput, TooLarge
 from tests.app.bulk.site import Reply, Site, moved
 

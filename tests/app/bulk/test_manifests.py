@@ -5,10 +5,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from app.bulk.adding import Manners, add_all
-from app.bulk.entries import Entry, entries_at
-from app.bulk.manifest import looks_like_manifest, read_manifest, write_failures
-from app.library import Upload
+from app.use_cases.bulk.adding import Manners, add_all
+from app.use_cases.bulk.entries import Entry, entries_at
+from app.use_cases.bulk.manifest import looks_like_manifest, read_manifest, write_failures
+from app.use_cases.library import Upload
 from store.errors import BadInput
 from tests.app.bulk.site import Reply, Site
 from tests.running import open_home, prose_pdf, run_exhibit

@@ -1,7 +1,7 @@
 import pytest
 
-from app.maintenance import backup
-from app.maintenance.check import check
+from app.operations import backup
+from app.operations.check import check
 from app.sample.questions import QUESTIONS
 from store.documents import Scope
 from store.errors import BadInput, Conflict, Damaged

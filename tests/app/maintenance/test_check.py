@@ -9,10 +9,10 @@ from contextlib import closing
 
 import pytest
 
-from app import library
-from app.maintenance import check as checking
-from app.maintenance.repair import repair
-from app.maintenance.upkeep import Upkeep
+from app.operations import check as checking
+from app.operations.cleanup import Cleanup
+from app.operations.repair import repair
+from app.use_cases import library
 from retrieval.index.engine import PAGE_BM25, IndexPoint
 from store.documents import Document, Scope
 from store.errors import Conflict
@@ -136,9 +136,9 @@ def test_an_interrupted_upload_and_deletion_are_no_fault_and_are_cleared(exhibit
     report = checking.check(exhibit)
     assert (report.faults, len(report.under_way)) == ([], 2)
     with library.scratch_folder(exhibit):  # as an upload that is still running does
-        Upkeep(exhibit).run(jobs_are_idle=True)
+        Cleanup(exhibit).run(jobs_are_idle=True)
         assert list(store.documents.reserved()) == ["half"]
-    Upkeep(exhibit).run(jobs_are_idle=True)
+    Cleanup(exhibit).run(jobs_are_idle=True)
     assert is_settled(exhibit) and not left.exists()
     assert (list(store.blobs.digests()), exhibit.engine.counts(INDEX)) == ([], {})
 

@@ -7,7 +7,7 @@ import psutil
 import pytest
 
 from app.jobs import steps
-from app.maintenance.check import check
+from app.operations.check import check
 from retrieval.index.server import ServerEngine
 from tests.app.access.serving import client_of
 from tests.holdings import is_settled

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.jobs.crew import crew_of
-from app.maintenance.backup import back_up
-from app.maintenance.check import check
-from app.maintenance.upkeep import Upkeep
+from app.jobs.membership import membership_of
+from app.operations.backup import back_up
+from app.operations.check import check
+from app.operations.cleanup import Cleanup
 from store.errors import Conflict
 from tests.app.access.serving import client_of
 from tests.holdings import differences, holdings, is_settled, replies
@@ -82,7 +82,7 @@ def test_a_deletion_reaches_the_bucket_and_other_machines_caches(request, tmp_pa
         cached = far.store.blobs.path(here.store.documents.source("a").pdf)
         client_of(here).delete("/v1/documents/a").raise_for_status()
         assert list(far.store.blobs.digests()) == [] and cached.exists()
-        Upkeep(far).run()
+        Cleanup(far).run()
         assert not cached.exists()
 
 
@@ -90,8 +90,8 @@ def test_a_worker_with_its_index_elsewhere_takes_no_jobs(request, tmp_path):
     settings = shared(request, Postgres).settings()
     with ExitStack() as stack:
         first, second = (stack.enter_context(open_home(tmp_path / n, **settings)) for n in "ab")
-        stack.callback((crew := crew_of(first)).leave)
-        until(crew.join)
-        stack.callback((stranger := crew_of(second)).leave)
+        stack.callback((membership := membership_of(first)).leave)
+        until(membership.join)
+        stack.callback((stranger := membership_of(second)).leave)
         with pytest.raises(Conflict, match="elsewhere"):
             until(stranger.join)

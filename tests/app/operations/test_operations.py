@@ -11,17 +11,22 @@ import httpx
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from app.access.keys import create_key
 from app.operations.logs import LogFormat, secrets_in
 from app.sample.questions import QUESTIONS
 from app.settings import Settings
+from app.use_cases.keys import create_key
 from store.sql.jobs import new_job
 from tests.app.access.serving import client_of
 from tests.running import environment, open_home, run_exhibit
 from tests.scripted_model import ScriptedModel
 
 # However slow the machine is, a request may finish.
-PATIENT_EXHIBIT = "from app import cli, server; server.STOP_SECONDS = 600; cli.main()"
+PATIENT_EXHIBIT = """
+from app import cli
+from app.interfaces.rest import server
+server.STOP_SECONDS = 600
+cli.main()
+"""
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from app.access.keys import create_key
+from app.use_cases.keys import create_key
 from tests.running import ended, open_home, prose_pdf, run_exhibit, served, until, upload
 from tests.scripted_model import Hang, ScriptedModel
 

@@ -5,7 +5,7 @@ import io
 import openpyxl
 import pytest
 
-from app.questionnaires.questions import MAX_QUESTIONS, read_questions, starter_questions
+from app.use_cases.questionnaires.questions import MAX_QUESTIONS, read_questions, starter_questions
 from store.errors import BadInput, TooLarge
 from store.questionnaires import Question
 

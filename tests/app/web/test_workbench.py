@@ -10,7 +10,7 @@ import pymupdf
 import pytest
 from PIL import Image, ImageChops
 
-from app.access.keys import create_key
+from app.use_cases.keys import create_key
 from tests.app.web.browser import NARROW, chromium, tab
 from tests.running import open_home, prose_pdf, served, upload
 from tests.scripted_model import Fault, ScriptedModel

@@ -1,0 +1,75 @@
+"""What commands share: options, opening the data folder, and safe printing."""
+
+from __future__ import annotations
+
+import re
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from app.exhibit import Exhibit
+    from store.documents import Scope
+
+DEFAULT_PORT = 8000
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
+InDocuments = Annotated[
+    list[str] | None,
+    typer.Option("--document", "-d", help="Only this id or file name. Repeatable."),
+]
+InCollections = Annotated[
+    list[str] | None, typer.Option("--collection", "-c", help="Only this collection. Repeatable.")
+]
+WithTags = Annotated[
+    list[str] | None, typer.Option("--tag", "-t", help="Only documents with this NAME=VALUE.")
+]
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def open_exhibit() -> Exhibit:
+    from app.exhibit import Exhibit
+    from app.settings import Settings, load_settings
+
+    return Exhibit(load_settings(Settings))
+
+
+def scope_of(
+    exhibit: Exhibit,
+    documents: list[str] | None = None,
+    collections: list[str] | None = None,
+    tags: list[str] | None = None,
+) -> Scope:
+    from app.use_cases.library import parse_tags, resolve_documents
+    from store.documents import Scope
+
+    ids = resolve_documents(exhibit, documents, Scope(collections or None)) if documents else None
+    return Scope(collections or None, ids, parse_tags(tags or []))
+
+
+def base_url(exhibit: Exhibit) -> str:
+    """Where this data folder was last served, for links that are printed."""
+    note = exhibit.settings.home / "url"
+    return note.read_text() if note.exists() else f"http://127.0.0.1:{DEFAULT_PORT}"
+
+
+def harmless(text: str) -> str:
+    """A document's words must not drive the terminal."""
+    return _CONTROLS.sub("\ufffd", text)
+
+
+def say(text: str = "") -> None:
+    print(harmless(text), flush=True)
+
+
+def complain(text: str) -> None:
+    print(harmless(text), file=sys.stderr, flush=True)
+
+
+def say_json(value: object) -> None:
+    from pydantic_core import to_json
+
+    print(to_json(value, indent=2, ensure_ascii=True).decode(), flush=True)

@@ -1,0 +1,79 @@
+"""`exhibit list`, `exhibit tag` and `exhibit delete`."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.interfaces.commands.add import summary
+from app.interfaces.commands.common import (
+    AsJson,
+    InCollections,
+    WithTags,
+    open_exhibit,
+    say,
+    say_json,
+    scope_of,
+)
+from store.errors import BadInput
+
+if TYPE_CHECKING:
+    from app.exhibit import Exhibit
+
+commands = typer.Typer()
+
+Named = Annotated[str, typer.Argument(help="Its id or file name.")]
+
+
+def one_document(exhibit: Exhibit, name: str) -> str:
+    ids = scope_of(exhibit, [name]).documents or []
+    if len(ids) > 1:
+        raise BadInput(
+            f"{len(ids)} documents are called {name!r}.", f"Use an id: {', '.join(ids)}."
+        )
+    return ids[0]
+
+
+@commands.command("list")
+def list_documents(
+    collection: InCollections = None, tag: WithTags = None, as_json: AsJson = False
+) -> None:
+    """List documents, newest first."""
+    with open_exhibit() as exhibit:
+        documents = exhibit.store.documents.find(scope_of(exhibit, None, collection, tag))
+    if as_json:
+        say_json({"items": documents})
+    else:
+        say("\n".join(map(summary, documents)) or "No documents. Add some with `exhibit add`.")
+
+
+@commands.command()
+def tag(
+    document: Named,
+    tags: Annotated[list[str], typer.Argument(help="NAME=VALUE. An empty value removes the tag.")],
+) -> None:
+    """Set a document's title, company, year or other tags."""
+    from app.use_cases.library import parse_tags, set_metadata
+
+    with open_exhibit() as exhibit:
+        say_json(set_metadata(exhibit, one_document(exhibit, document), parse_tags(tags)).metadata)
+
+
+@commands.command()
+def delete(
+    document: Named,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Even if corrections or questionnaire cells go too.")
+    ] = False,
+) -> None:
+    """Delete a document, with all that was made from it."""
+    from app.use_cases.deleting import delete_document, work_at_stake
+
+    with open_exhibit() as exhibit:
+        document_id = one_document(exhibit, document)
+        if not yes and sys.stdin.isatty() and (warning := work_at_stake(exhibit, document_id)):
+            yes = typer.confirm(f"{warning} Go ahead?", abort=True, err=True)
+        delete_document(exhibit, document_id, confirm=yes)
+    say(f"Deleted {document}.")

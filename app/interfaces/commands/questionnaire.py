@@ -1,0 +1,287 @@
+"""`exhibit questionnaire`."""
+
+from __future__ import annotations
+
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from app.interfaces.commands.common import (
+    AsJson,
+    InCollections,
+    InDocuments,
+    WithTags,
+    base_url,
+    complain,
+    open_exhibit,
+    say,
+    say_json,
+    scope_of,
+)
+from app.interfaces.commands.documents import Named
+from app.interfaces.commands.progress import follow
+from store.errors import BadInput, Conflict, NotFound
+
+if TYPE_CHECKING:
+    from app.exhibit import Exhibit
+    from app.use_cases.questionnaires.grid import CellReview, Grid
+    from store.questionnaires import Entry
+
+commands = typer.Typer()
+group = typer.Typer(help="Put the same questions to many documents.", no_args_is_help=True)
+commands.add_typer(group, name="questionnaire")
+
+Which = Annotated[str, typer.Argument(metavar="QUESTIONNAIRE", help="Its id or name.")]
+Number = Annotated[int, typer.Argument(min=1, max=10**6, help="The question's number, from 1.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="An .xlsx or .csv to write.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
+
+
+@group.command()
+def new(
+    file: Annotated[
+        Path | None,
+        typer.Argument(
+            exists=True, dir_okay=False, help="XLSX, CSV, JSONL or text. Default: the starter set."
+        ),
+    ] = None,
+    name: str = "",
+    document: InDocuments = None,
+    collection: InCollections = None,
+    tag: WithTags = None,
+    output: Output = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Make a questionnaire and fill it."""
+    from app.use_cases.questionnaires import grid, questions
+
+    _check_output(output, overwrite)
+    if file:
+        with file.open("rb") as stream:
+            asked = questions.read_questions(file.name, stream.read(questions.MAX_FILE_BYTES + 1))
+    else:
+        asked = questions.starter_questions()
+    with open_exhibit() as exhibit:
+        scope = scope_of(exhibit, document, collection, tag)
+        name = name or (file.stem if file else questions.STARTER_NAME)
+        _finish(exhibit, grid.create(exhibit, name, asked, scope), output, as_json)
+
+
+@group.command()
+def run(
+    which: Which,
+    empty: Annotated[bool, typer.Option("--empty", help="Only the cells not yet filled.")] = False,
+    add: Annotated[list[str] | None, typer.Option(help="A document to add. Repeatable.")] = None,
+    output: Output = None,
+    overwrite: Overwrite = False,
+    as_json: AsJson = False,
+) -> None:
+    """Answer again, keeping the reviews. An interrupted run is finished instead."""
+    from app.use_cases.questionnaires import grid
+
+    _check_output(output, overwrite)
+    with open_exhibit() as exhibit:
+        found = _grid(exhibit, which)
+        if add or not (found.job and found.job.is_open):
+            adding = scope_of(exhibit, add) if add else None
+            grid.run(exhibit, found.questionnaire.id, not empty, adding)
+        _finish(exhibit, found.questionnaire.id, output, as_json)
+
+
+@group.command("list")
+def list_questionnaires(as_json: AsJson = False) -> None:
+    """List questionnaires, newest first."""
+    from app.use_cases.questionnaires.grid import grid_of, questionnaires
+    from app.use_cases.questionnaires.shown import QuestionnaireOut
+
+    with open_exhibit() as exhibit:
+        grids = [grid_of(exhibit, each.id) for each in questionnaires(exhibit).all()]
+    if as_json:
+        say_json({"items": [QuestionnaireOut.of(each) for each in grids]})
+    else:
+        say("\n".join(map(_summary, grids)) or "None yet. `exhibit questionnaire new` makes one.")
+
+
+@group.command()
+def show(
+    which: Which,
+    changed: Annotated[bool, typer.Option("--changed", help="Only what a run changed.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Print the cells."""
+    from app.use_cases.questionnaires.grid import questionnaires
+    from app.use_cases.questionnaires.shown import CellOut, GridOut
+
+    with open_exhibit() as exhibit:
+        found = _grid(exhibit, which)
+        entries = questionnaires(exhibit).entries(found.questionnaire.id)
+        places = {document.id: at for at, document in enumerate(found.documents)}
+        entries = [
+            each
+            for each in sorted(entries, key=lambda e: (e.question, places.get(e.document_id, 0)))
+            if each.document_id in places and (each.changed_from or not changed)
+        ]
+    if as_json:
+        say_json({**dict(GridOut.of(found)), "items": [CellOut.of(each) for each in entries]})
+        return
+    for number, row in groupby(entries, key=lambda entry: entry.question):
+        say(f"{number}. {found.questionnaire.questions[number - 1].text}")
+        for entry in row:
+            say(f"    {found.documents[places[entry.document_id]].name}: {_cell_line(entry)}")
+    say(_summary(found))
+
+
+@group.command()
+def accept(which: Which, document: Named, number: Number) -> None:
+    """Accept a cell's latest answer."""
+    with open_exhibit() as exhibit:
+        _cell(exhibit, which, document, number).accept()
+    say("Accepted.")
+
+
+@group.command()
+def correct(
+    which: Which,
+    document: Named,
+    number: Number,
+    value: float | None = None,
+    unit: str = "",
+    answer: Annotated[str, typer.Option(help="The answer in words.")] = "",
+    page: int | None = None,
+    note: str = "",
+) -> None:
+    """Give a cell your own answer."""
+    from store.questionnaires import Amendment
+
+    with open_exhibit() as exhibit:
+        _cell(exhibit, which, document, number).correct(Amendment(answer, value, unit, page, note))
+    say("Corrected.")
+
+
+@group.command()
+def reopen(which: Which, document: Named, number: Number) -> None:
+    """Take back a cell's acceptance or correction."""
+    with open_exhibit() as exhibit:
+        _cell(exhibit, which, document, number).reopen()
+    say("Reopened.")
+
+
+@group.command()
+def export(
+    which: Which,
+    output: Annotated[Path, typer.Argument(help="An .xlsx or .csv to write.")],
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the values, units, pages and links to a spreadsheet."""
+    _check_output(output, overwrite)
+    with open_exhibit() as exhibit:
+        _write(exhibit, _grid(exhibit, which), output)
+
+
+@group.command()
+def delete(
+    which: Which,
+    confirm: Annotated[bool, typer.Option("--confirm", help="Even if it has reviews.")] = False,
+) -> None:
+    """Delete a questionnaire."""
+    from app.use_cases.questionnaires import grid
+
+    with open_exhibit() as exhibit:
+        grid.delete(exhibit, _grid(exhibit, which).questionnaire.id, confirm)
+    say(f"Deleted {which}.")
+
+
+def _grid(exhibit: Exhibit, which: str) -> Grid:
+    from app.use_cases.questionnaires.grid import grid_of, questionnaires
+
+    ids = [each.id for each in questionnaires(exhibit).all() if which in (each.id, each.name)]
+    if not ids:
+        raise NotFound(
+            f"There is no questionnaire {which!r}.", "`exhibit questionnaire list` shows them."
+        )
+    if len(ids) > 1:
+        raise BadInput(f"{len(ids)} are called {which!r}.", f"Use an id: {', '.join(ids)}.")
+    return grid_of(exhibit, ids[0])
+
+
+def _cell(exhibit: Exhibit, which: str, name: str, number: int) -> CellReview:
+    from app.use_cases.questionnaires.grid import CellReview
+
+    found = _grid(exhibit, which)
+    ids = [each.id for each in found.documents if name in (each.id, each.name)]
+    if len(ids) != 1:
+        raise BadInput(
+            f"{len(ids)} of its documents are called {name!r}.", "Use an id from `exhibit list`."
+        )
+    return CellReview(exhibit, found.questionnaire.id, ids[0], number)
+
+
+def _finish(exhibit: Exhibit, key: str, output: Path | None, as_json: bool) -> None:
+    from app.jobs.runner import Runner
+    from app.use_cases.questionnaires.grid import grid_of
+    from app.use_cases.questionnaires.shown import GridOut
+
+    if queued := grid_of(exhibit, key).job:
+        with Runner(exhibit):
+            follow(exhibit, [queued.id], "Answering")
+    found = grid_of(exhibit, key)
+    if as_json:
+        say_json(GridOut.of(found))
+    else:
+        say(f"{_summary(found)}\nReview it at {base_url(exhibit)}/questionnaires/{key}")
+    for document in found.documents:
+        if document.status != "ready":
+            complain(f"{document.name} was left out: it is {document.status}.")
+    if found.job and found.job.status != "ready":
+        complain(found.job.error or f"The run is {found.job.status}.")
+        raise typer.Exit(1)
+    if output:
+        _write(exhibit, found, output)
+
+
+def _check_output(output: Path | None, overwrite: bool) -> None:
+    if output and output.suffix.lower() not in (".xlsx", ".csv"):
+        raise BadInput(f"{output} is neither .xlsx nor .csv.", "End its name with one of those.")
+    if output and output.exists() and not overwrite:
+        raise Conflict(f"{output} exists.", "Choose another name, or add --overwrite.")
+
+
+def _write(exhibit: Exhibit, found: Grid, output: Path) -> None:
+    from app.use_cases.questionnaires.export import export
+
+    is_csv = output.suffix.lower() == ".csv"
+    content = export(exhibit, found, "csv" if is_csv else "xlsx", base_url(exhibit))
+    try:
+        output.write_bytes(content)
+    except OSError as error:
+        raise BadInput(
+            f"{output} cannot be written: {error.strerror}.",
+            f"`exhibit questionnaire export {found.questionnaire.id} FILE` writes it elsewhere.",
+        ) from error
+    complain(f"Wrote {output}.")
+
+
+def _summary(found: Grid) -> str:
+    questionnaire, counts = found.questionnaire, vars(found.tally)
+    size = len(questionnaire.questions) * len(found.documents)
+    parts = [
+        f"{n} {name.replace('_', ' ')}" for name, n in counts.items() if n and name != "filled"
+    ]
+    filled = f"{counts['filled']} of {size} cells"
+    return f"{questionnaire.id}  {questionnaire.name}: {', '.join([filled, *parts])}"
+
+
+def _cell_line(entry: Entry) -> str:
+    from app.use_cases.questionnaires.shown import BriefCell, in_brief
+
+    cell = BriefCell.of(entry)
+    parts = [cell.shown or f"({cell.status.replace('_', ' ')})"]
+    parts += [cell.period] if cell.period else []
+    parts += [f"page {cell.page}"] if cell.page else []
+    parts += [word for word in (cell.origin, cell.review) if word not in ("", "found", "open")]
+    if old := entry.changed_from:
+        parts.append(f"changed from {in_brief(old)} to {in_brief(entry.finding)}")
+    return ", ".join(parts)

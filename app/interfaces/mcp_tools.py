@@ -1,0 +1,149 @@
+"""The MCP server: read-only tools over the same use cases as REST."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib.metadata import version
+from typing import Annotated
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver import Image
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, Field
+
+from app.exhibit import Exhibit
+from app.interfaces.schemas import AnswerOut, HitOut
+from app.use_cases import asking, searching
+from app.use_cases.library import resolve_documents
+from app.use_cases.viewing import crop_image, page_picture
+from ingest.limits import MAX_PAGES
+from retrieval.search import Search
+from store.documents import Document, Scope, Visible
+from store.elements import Kind
+from store.errors import ExhibitError
+from store.pictures import jpeg
+
+OPENING_CHARACTERS = 300
+ELEMENT_CHARACTERS = 40_000
+PAGE_WIDTH = 1600
+
+Documents = Annotated[
+    list[str] | None, Field(max_length=200, description="Only these, by id or file name")
+]
+Collection = Annotated[str | None, Field(description="Only this collection")]
+
+
+class Listing(BaseModel):
+    documents: list[Document]
+    total: int
+
+
+class NamedHit(HitOut):
+    document: str
+    opening: str = Field(description="The start of its text. `view_element` gives the whole")
+
+
+class Found(BaseModel):
+    hits: list[NamedHit]
+
+
+@dataclass(frozen=True)
+class Tools:
+    """Their docstrings are what the client's model reads."""
+
+    exhibit: Exhibit
+    visible: Visible
+    base_url: str
+
+    def list_documents(
+        self,
+        collection: Collection = None,
+        limit: Annotated[int, Field(ge=1, le=200)] = 50,
+        offset: Annotated[int, Field(ge=0, le=10**9)] = 0,
+    ) -> Listing:
+        """List the documents, newest first. Those that are `ready` can be searched."""
+        with _plain_errors():
+            scope, documents = self._scope(None, collection), self.exhibit.store.documents
+            return Listing(
+                documents=documents.find(scope, limit, offset), total=documents.count(scope)
+            )
+
+    def search(
+        self,
+        query: str,
+        documents: Documents = None,
+        collection: Collection = None,
+        kinds: list[Kind] | None = None,
+        limit: Annotated[int, Field(ge=1, le=searching.MAX_HITS)] = 10,
+    ) -> Found:
+        """Find passages, tables and figures, best first, each with its page and a link."""
+        with _plain_errors():
+            request = Search(query, self._scope(documents, collection), kinds, limit)
+            hits = {hit.element_id: hit for hit in searching.search(self.exhibit, request)}
+            evidence = asking.resolve(self.exhibit, list(hits.values()))
+        named = []
+        for each in evidence:
+            hit = HitOut.of(hits[each.element.id])
+            for location in hit.locations:
+                location.url = self.base_url + location.url
+            opening = f"{each.element.caption} {each.element.markdown}".strip()[:OPENING_CHARACTERS]
+            named.append(NamedHit(**dict(hit), document=each.document.name, opening=opening))
+        return Found(hits=named)
+
+    async def ask(
+        self, question: str, documents: Documents = None, collection: Collection = None
+    ) -> AnswerOut:
+        """Answer a question, with a citation for each figure. Only the status `answered` makes a
+        claim: `evidence_only` gives places to look, and `not_found` says what was searched."""
+        with _plain_errors():
+            scope = await asyncio.to_thread(self._scope, documents, collection)
+            answer = AnswerOut.of(await asking.ask(self.exhibit, question, scope, listed=False))
+        answer.url = self.base_url + answer.url
+        for citation in answer.citations:
+            citation.url = self.base_url + citation.url
+            citation.image_url = self.base_url + citation.image_url
+        return answer
+
+    def view_element(self, element_id: str) -> list[str | Image]:
+        """See a hit or citation as it is printed, with the text or data that was read from it."""
+        with _plain_errors():
+            element = self.exhibit.store.elements.get(element_id, self.visible)
+            picture = jpeg(crop_image(self.exhibit, element), quality=90)
+        text = "\n\n".join(filter(None, [element.caption, element.markdown, *element.notes]))
+        if len(text) > ELEMENT_CHARACTERS:
+            text = f"{text[:ELEMENT_CHARACTERS]}\n(Cut at {ELEMENT_CHARACTERS:,} characters.)"
+        return [Image(data=picture, format="jpeg"), text]
+
+    def view_page(self, document_id: str, page: Annotated[int, Field(ge=1, le=MAX_PAGES)]) -> Image:
+        """See a whole page. `page` is the physical page, from 1."""
+        with _plain_errors():
+            picture = page_picture(self.exhibit, document_id, page, None, PAGE_WIDTH, self.visible)
+        return Image(data=picture, format="jpeg")
+
+    def _scope(self, documents: list[str] | None, collection: str | None) -> Scope:
+        scope = Scope(None if collection is None else [collection]).within(self.visible)
+        ids = None if documents is None else resolve_documents(self.exhibit, documents, scope)
+        return Scope(scope.collections, ids)
+
+
+def build_server(exhibit: Exhibit, visible: Visible, base_url: str) -> MCPServer:
+    """A server for one caller, who sees only the `visible` collections."""
+    server = MCPServer("exhibit", version=version("exhibit-rag"), log_level=None)
+    tools = Tools(exhibit, visible, base_url)
+    hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+    for tool in (tools.list_documents, tools.search, tools.ask):
+        server.add_tool(tool, annotations=hints)
+    for viewer in (tools.view_element, tools.view_page):
+        server.add_tool(viewer, annotations=hints, structured_output=False)
+    return server
+
+
+@contextmanager
+def _plain_errors() -> Iterator[None]:
+    """The SDK withholds the text of any error but its own."""
+    try:
+        yield
+    except ExhibitError as error:
+        raise ToolError(str(error)) from error

@@ -1,0 +1,131 @@
+"""A document goes into a version of the index: descriptions, vectors, points."""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import replace
+
+import numpy as np
+
+from app.exhibit import Exhibit, worker_exhibit
+from app.use_cases.index_versions import model_key, recipe_for_new, writable_version
+from ingest.descriptions import parts_of
+from prompts.loader import Prompts
+from retrieval.embedder import Vectors, embed, vector_key
+from retrieval.index.engine import IndexPoint
+from retrieval.points import Part, page_points
+from retrieval.text import clean
+from store.described import Described
+from store.documents import Document
+from store.elements import Element
+from store.packing import unpack
+from store.sql.elements import Correction
+from store.store import Store
+from store.versions import Indexed, Recipe, Version
+
+PAGES_A_TASK = 8
+
+
+def batches(page_count: int, size: int) -> list[range]:
+    return [range(at, min(at + size, page_count + 1)) for at in range(1, page_count + 1, size)]
+
+
+def index_document(exhibit: Exhibit, version: Version, document_id: str, recipe: Recipe) -> None:
+    """Calls no model: it uses the model's descriptions that are stored, and templates otherwise."""
+    document = exhibit.store.documents.get(document_id)
+    revision = exhibit.store.documents.source(document_id).revision
+    kept: list[int] = []
+    try:
+        for points in _prepared(exhibit, version, document, recipe):
+            exhibit.engine.upsert(version.index_name, points)
+            kept += [point.id for point in points]
+        exhibit.engine.delete(version.index_name, document_id, keep=kept)
+        indexed = Indexed(recipe, len(kept), revision)
+        exhibit.store.versions.mark_indexed(version.id, document_id, indexed)
+    except Exception:
+        if not exhibit.store.documents.exists(document_id):  # deleted while points went in
+            exhibit.engine.delete(version.index_name, document_id)
+        raise
+
+
+def index_in_active(exhibit: Exhibit, document_id: str) -> Version:
+    """By the recipe that the document already has there, if it has one."""
+    version = writable_version(exhibit)
+    indexed = exhibit.store.versions.indexed(version.id, document_id).get(document_id)
+    recipe = indexed.recipe if indexed else recipe_for_new(exhibit, version)
+    index_document(exhibit, version, document_id, recipe)
+    return version
+
+
+def _prepared(
+    exhibit: Exhibit, version: Version, document: Document, recipe: Recipe
+) -> Iterator[list[IndexPoint]]:
+    """Only a few tasks run ahead, so that memory does not grow with the document."""
+    ahead: deque[Future[list[IndexPoint]]] = deque()
+    for pages in batches(document.page_count, PAGES_A_TASK):
+        ahead.append(exhibit.workers.submit(_points, version, document, recipe, pages))
+        if len(ahead) > 2 * exhibit.settings.workers:
+            yield exhibit.workers.result(ahead.popleft())
+    yield from map(exhibit.workers.result, ahead)
+
+
+def described_parts(store: Store, elements: Sequence[Element], recipe: Recipe) -> list[Part]:
+    """The parts of one document's elements. An analyst's word wins, then a model's."""
+    if not elements:
+        return []
+    corrections = store.elements.corrections(elements[0].document_id)
+    by_model = model_descriptions(store, elements, recipe)
+    prompts = Prompts(recipe.prompts)
+    parts = []
+    for element in elements:
+        first, *rest = parts_of(element, prompts)
+        described = by_model.get(element.id, Described("fallback"))
+        corrected = corrections.get(element.id, Correction()).description
+        description = replace(first.description, reason=described.reason)
+        if corrected:
+            description = replace(description, text=clean(corrected), source="analyst", reason="")
+        elif described.outcome == "irrelevant":
+            continue
+        elif described.text:
+            text = clean(f"{described.text} {description.text}")
+            description = replace(description, text=text, source="model")
+        parts += [replace(first, description=description), *rest]
+    return parts
+
+
+def model_descriptions(
+    store: Store, elements: Sequence[Element], recipe: Recipe
+) -> dict[str, Described]:
+    found: dict[str, bytes] = {}
+    for kind in {element.kind for element in elements if recipe.model} - {"text"}:
+        ids = [element.id for element in elements if element.kind == kind]
+        found |= store.descriptions.by_model(ids, model_key(recipe, kind))
+    return {element_id: unpack(Described, packed) for element_id, packed in found.items()}
+
+
+def _points(version: Version, document: Document, recipe: Recipe, pages: range) -> list[IndexPoint]:
+    store = worker_exhibit().store
+    elements = list(store.elements.of(document.id, pages, decoration=False))
+    parts = [part for part in described_parts(store, elements, recipe) if part.page in pages]
+    vectors = _vectors(store, version, document.id, [p.description.text for p in parts])
+    store.descriptions.put(version.id, [part.description for part in parts])
+    points = []
+    for page in store.pages.of(document.id, pages):
+        here = [at for at, part in enumerate(parts) if part.page == page.number]
+        points += page_points(
+            document, page, [parts[at] for at in here], [vectors[at] for at in here]
+        )
+    return points
+
+
+def _vectors(store: Store, version: Version, document_id: str, texts: list[str]) -> list[Vectors]:
+    keys = [vector_key(version.embedder, version.dimension, text) for text in texts]
+    known = store.cache.get(keys)
+    new = {key: text for key, text in zip(keys, texts, strict=True) if key not in known}
+    if new:
+        made = embed(version.embedder, list(new.values()))
+        known |= {
+            key: vector.astype("<f4").tobytes() for key, vector in zip(new, made, strict=True)
+        }
+    store.cache.put(document_id, known)
+    return [np.frombuffer(known[key], "<f4") for key in keys]

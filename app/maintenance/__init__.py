@@ -1,1 +1,0 @@
-"""Keeping the data whole: upkeep, check and repair, backup, restore and move."""

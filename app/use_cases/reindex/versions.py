@@ -1,0 +1,100 @@
+"""Starting a re-index, going back, and pruning."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from pydantic import TypeAdapter
+
+from app.exhibit import Exhibit
+from app.use_cases.index_versions import current_recipe
+from app.use_cases.reindex.comparison import check_questions
+from app.use_cases.reindex.plan import Order, Plan, make_plan, wanted_embedder
+from evaluation.questions import Question
+from retrieval.embedder import encoder
+from store.documents import Scope
+from store.errors import Conflict
+from store.sql.jobs import Job, new_job
+from store.versions import Recipe, Version
+
+
+@dataclass(frozen=True)
+class Run:
+    """A re-index job's arguments."""
+
+    order: Order = field(default_factory=Order)
+    recipe: Recipe | None = None  # None: switch to a version that exists
+    max_calls: int = 0
+    planned: list[str] = field(default_factory=list)  # the documents that the plan covered
+    questions: list[Question] = field(default_factory=list)
+    switch: bool = True
+
+    @classmethod
+    def of(cls, job: Job) -> "Run":
+        return TypeAdapter(cls).validate_python(job.arguments)
+
+
+def plan_reindex(exhibit: Exhibit, order: Order) -> Plan:
+    for document_id in order.documents or ():
+        exhibit.store.documents.get(document_id)
+    return make_plan(exhibit, order)
+
+
+def start_reindex(
+    exhibit: Exhibit,
+    order: Order,
+    max_calls: int = 0,
+    questions: Sequence[Question] = (),
+    switch: bool = True,
+) -> tuple[Plan, str]:
+    """The plan and the job's id. The job never makes more than `max_calls` model calls."""
+    plan, store = plan_reindex(exhibit, order), exhibit.store
+    if plan.model_calls > max_calls:
+        raise Conflict(
+            f"This re-index needs {plan.model_calls} model call(s), and {max_calls} are allowed.",
+            f"Confirm the plan with `max_calls` of at least {plan.model_calls}.",
+        )
+    if questions:
+        check_questions(exhibit, questions)
+    active = store.versions.active()
+    if active is None or not plan.reasons:
+        nothing = new_job("reindex")
+        nothing.status, nothing.result = "ready", {"switched": False}
+        return plan, store.jobs.add(nothing).id
+    recipe, embedder = current_recipe(exhibit), wanted_embedder(exhibit, order, active)
+    partial = order.rebuild or order.documents is not None
+    new = replace(
+        active,
+        embedder=embedder,
+        dimension=encoder(embedder).dimension,
+        recipe=active.recipe if partial else recipe,
+    )
+    run = Run(order, recipe, max_calls, store.documents.ids(Scope()), list(questions), switch)
+    return plan, _queue(exhibit, run, new)
+
+
+def activate(exhibit: Exhibit, version_id: int) -> str:
+    """Queue a job that brings a version up to date, with no model call, and switches to it."""
+    if exhibit.store.versions.get(version_id).state == "building":
+        raise Conflict(f"Version {version_id} was never finished.", "Run `exhibit reindex`.")
+    return _queue(exhibit, Run(planned=exhibit.store.documents.ids(Scope())), None, version_id)
+
+
+def roll_back(exhibit: Exhibit) -> str:
+    earlier = [v for v in exhibit.store.versions.all() if v.state == "retired" and v.turn]
+    if not earlier:
+        raise Conflict("There is no earlier version to go back to.")
+    return activate(exhibit, max(earlier, key=lambda version: version.turn).id)
+
+
+def prune(exhibit: Exhibit, version_id: int) -> None:
+    """What a model wrote is kept, so that going back to its prompt still costs no call."""
+    version = exhibit.store.versions.get(version_id)
+    exhibit.store.versions.delete(version_id)
+    exhibit.engine.drop(version.index_name)
+
+
+def _queue(exhibit: Exhibit, run: Run, new: Version | None, version_id: int = 0) -> str:
+    arguments = TypeAdapter(Run).dump_python(run, mode="json")
+    job_id = exhibit.store.versions.start(new_job("reindex", str(version_id), None, arguments), new)
+    exhibit.job_queued.set()
+    return job_id
