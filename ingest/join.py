@@ -173,4 +173,6 @@ def _element(parts: list[Block], page: int, blocks: list[Block]) -> Element:
         raster=any(part.raster for part in parts),
         has_icons=any(part.has_icons for part in parts),
         turn=first.turn,
+        no_data=first.no_data,
+        doubt=first.doubt,
     )

@@ -28,6 +28,8 @@ class Block:
     raster: bool = False
     has_icons: bool = False
     turn: int = 0  # degrees clockwise that bring it upright
+    no_data: str = ""
+    doubt: str = ""
 
 
 @dataclass

@@ -12,7 +12,7 @@ from typing import Any
 import pymupdf
 
 from ingest.layout.canvas import Canvas
-from ingest.layout.parts import Line, Mark, Token, share_inside, shared_height, shared_width
+from ingest.layout.parts import Line, Mark, Token, Type, share_inside, shared_height, shared_width
 from ingest.layout.prose import RIGHT_TO_LEFT
 from store.geometry import Rect
 
@@ -99,7 +99,7 @@ def _unbroken(lines: list[Line]) -> list[Line]:
     whole = lines[:1]
     for line in lines[1:]:
         last, end, start = whole[-1], whole[-1].tokens[-1], line.tokens[0]
-        in_a_word = end.text[-1].isalpha() and start.text[0].islower() and end[2:] == start[2:]
+        in_a_word = end.text[-1].isalpha() and start.text[0].islower() and end[2:5] == start[2:5]
         touching = -0.3 * line.size < start.box.x0 - end.box.x1 < 0.12 * line.size
         level = not line.turn and shared_height(end.box, start.box) > 0.3 * line.size
         if in_a_word and touching and level:
@@ -151,9 +151,15 @@ def _lines(raw: dict[str, Any], order: int) -> Iterator[Line]:
         if -apart(runs[-1][-1].box, token.box) > WIDE_GAP * main["size"]:
             runs.append([])
         runs[-1].append(token)
-    bold = bool(main["flags"] & pymupdf.TEXT_FONT_BOLD or HEAVY_FONT.search(main["font"]))
+    bold = _type(main).bold
     for run in runs:
-        yield Line(run, main["size"], turn, bold, order, not run[0].painted, stamped)
+        yield Line(run, main["size"], turn, bold, order, not run[0].painted, stamped, round(angle))
+
+
+def _type(span: dict[str, Any]) -> Type:
+    bold = span["flags"] & pymupdf.TEXT_FONT_BOLD or HEAVY_FONT.search(span["font"])
+    italic = span["flags"] & pymupdf.TEXT_FONT_ITALIC
+    return Type(span["size"], span["origin"][1], bool(bold), bool(italic))
 
 
 def _tokens(spans: list[dict[str, Any]]) -> list[Token]:
@@ -162,6 +168,7 @@ def _tokens(spans: list[dict[str, Any]]) -> list[Token]:
     main = max(spans, key=lambda span: span["size"], default={})
     for span in spans:
         painted = bool(span["char_flags"] & FILLED_OR_STROKED and span["alpha"])
+        set_in = _type(span)
         lift = (main["origin"][1] - span["origin"][1]) / max(main["size"], 1)
         small = span["size"] < 0.75 * main["size"]
         raised = span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT or (small and 0.2 < lift < 0.6)
@@ -170,7 +177,7 @@ def _tokens(spans: list[dict[str, Any]]) -> list[Token]:
             text = "" if blank else _spelling(chars)
             if text:
                 box = Rect.around([char["bbox"] for char in chars])
-                token = Token(text, box, span["color"], painted, span["font"])
+                token = Token(text, box, span["color"], painted, span["font"], set_in)
                 if raised and tokens and _is_note_mark(text, tokens[-1]):
                     _add_raised(tokens, token, open_word)
                 elif open_word and text[0] in "⁄/" and re.fullmatch(r"\[\d+\]", tokens[-1].text):
@@ -205,7 +212,9 @@ def _add_raised(tokens: list[Token], mark: Token, touching: bool) -> None:
 
 
 def _joined(first: Token, second: Token, text: str) -> Token:
-    return first._replace(text=first.text + text, box=Rect.around([first.box, second.box]))
+    larger = max(first.type, second.type, key=lambda set_in: set_in.size if set_in else 0)
+    box = Rect.around([first.box, second.box])
+    return first._replace(text=first.text + text, box=box, type=larger)
 
 
 def _spelling(chars: list[dict[str, Any]]) -> str:

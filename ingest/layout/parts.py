@@ -10,12 +10,22 @@ from ingest.reading import Role
 from store.geometry import Frame, Rect
 
 
+class Type(NamedTuple):
+    """How a word of the text layer is set."""
+
+    size: float
+    baseline: float
+    bold: bool
+    italic: bool
+
+
 class Token(NamedTuple):
     text: str
     box: Rect
     colour: int = 0
     painted: bool = True  # False in the invisible layer that comes with a scan
     font: str = ""
+    type: Type | None = None  # unknown for OCR
 
 
 @dataclass(eq=False)
@@ -29,6 +39,7 @@ class Line:
     order: int = 0  # its place in the order of painting
     scanned: bool = False  # read from pixels, by us or by the scanner
     watermark: bool = False  # it lies across the page, and is no part of what it crosses
+    angle: int = 0  # degrees anticlockwise, for a line that is not level
 
     @cached_property
     def box(self) -> Rect:
