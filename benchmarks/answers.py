@@ -35,8 +35,8 @@ from generation.context import Excerpt
 from generation.declining import Searched
 from generation.evidence import Evidence, Pixels
 from generation.model import VisionModel
-from generation.numbers import agree, find_numbers
 from generation.requests import CutOff, Reply, Request
+from language.quantities import agree, find_numbers
 from prompts.loader import Prompts
 from store.answers import Answer
 from store.documents import Scope

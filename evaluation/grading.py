@@ -6,7 +6,7 @@ from dataclasses import replace
 from evaluation.questions import Question
 from generation.lookup.mentions import values_in
 from generation.lookup.terms import terms_of
-from generation.numbers import Number, agree, find_numbers, header_scale
+from language.quantities import Number, agree, find_numbers, header_scale
 from store.answers import Answer
 
 LONGEST_ANSWER = 100  # words; more is a dump of the evidence, whatever it holds

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
+from language.text import clean
 from prompts.loader import Prompts
 from retrieval.points import Part
-from retrieval.text import clean
 from store.elements import Element, Kind, Table
 from store.grids import Row, body_rows, column_labels, markdown_table, row_texts
 from store.versions import Description

@@ -11,7 +11,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from retrieval.text import clean
+from language.text import clean
 from store.errors import Unavailable
 
 # The variant is part of the name, because int8 vectors differ from the full model's.

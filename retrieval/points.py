@@ -9,11 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from language.text import term_ids
 from retrieval import bm25
 from retrieval.embedder import Vectors
 from retrieval.index.engine import PAGE_BM25, PASSAGE_BM25, IndexPoint
 from retrieval.references import page_marks
-from retrieval.text import term_ids
 from store.documents import Document
 from store.elements import Kind, Page
 from store.versions import Description

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from language.glossary import Glossary
+from language.text import clean, term_id, term_ids
+from language.text import terms as stems_of
 from retrieval.bm25 import Sparse
-from retrieval.glossary import Glossary
 from retrieval.references import references, statements, without_page_references
-from retrieval.text import clean, term_ids
 from store.elements import Kind
 
 MAX_TERMS = 48
@@ -56,16 +57,17 @@ class Query:
 def parse_query(question: str, glossary: Glossary) -> Query:
     first, *later = _CLAUSE_END.split(clean(question))
     text = " ".join([first, *(s for s in later if "?" in s or not _ON_FORM.search(s))]).strip()
-    sequence = term_ids(_FISCAL.sub(_year, without_page_references(text))) or term_ids(question)
+    stems = stems_of(_FISCAL.sub(_year, without_page_references(text))) or stems_of(question)
+    sequence = list(map(term_id, stems))
     terms = {term: ASKING_WEIGHT if term in _ASKING_TERMS else 1.0 for term in sequence}
     pairs = list(pairwise(sequence))
-    related = dict(glossary.related(sequence))
+    related = {tuple(map(term_id, other)): name for other, name in glossary.related(stems).items()}
     for phrase in related:
         terms |= {term: OTHER_NAME_WEIGHT for term in phrase if term not in terms}
         pairs += pairwise(phrase)
     terms = dict(list(terms.items())[:MAX_TERMS])
     return Query(
-        " ".join([text, ",".join(related.values())]).strip(),
+        " ".join([text, ", ".join(related.values())]).strip(),
         terms,
         [pair for pair in dict.fromkeys(pairs) if terms.keys() >= set(pair)][: 2 * MAX_TERMS],
         references(text) | statements(", ".join([question, *related.values()])),

@@ -2,7 +2,7 @@
 
 import re
 
-from retrieval.text import clean, fold, term_id
+from language.text import clean, fold, term_id
 from store.elements import Page
 
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from language.glossary import Glossary, glossary_with
+from language.text import terms
 from retrieval import cross_encoder
 from retrieval.candidates import gather
 from retrieval.embedder import embed, encoder
-from retrieval.glossary import load_glossary
 from retrieval.index.engine import Engine, Where
 from retrieval.query import Query, parse_query
 from retrieval.ranking import Ranked, rank
 from retrieval.steering import steer
-from retrieval.text import terms
 from store.documents import Scope
 from store.elements import Kind
-from store.errors import Conflict
+from store.errors import BadInput, Conflict
 from store.sql.hits import Place
 from store.store import Store
 from store.versions import Version
@@ -84,10 +84,18 @@ class Searcher:
             seen = len(ranked)
         return hits
 
+    def glossary(self) -> Glossary:
+        """The user's lines are read anew each time, so that a change applies at once."""
+        own = self.glossary_file
+        try:
+            return glossary_with(own.read_text("utf-8-sig") if own and own.exists() else "")
+        except UnicodeError as error:
+            raise BadInput(f"{own} is not UTF-8 text.", "Save it as UTF-8.") from error
+
     def _passes(self, version: Version, search: Search, where: Where) -> list[_Pass]:
         """The documents of a company that is named get a pass of their own. The rest of the scope
         is searched as well, since another document may speak of that company."""
-        glossary = load_glossary(self.glossary_file)
+        glossary = self.glossary()
 
         def over(where: Where, question: str, bonus: Mapping[str, float]) -> _Pass:
             query = parse_query(question, glossary)

@@ -17,8 +17,8 @@ from generation.answering import answer_question
 from generation.declining import Searched
 from generation.evidence import Evidence, Pixels
 from ingest.limits import PAGE_SECONDS
+from language.text import clean
 from retrieval.search import Hit, Search
-from retrieval.text import clean
 from store.answers import Answer
 from store.documents import Scope
 from store.elements import Location, Word

@@ -22,8 +22,8 @@ from evaluation.report import html_report
 from evaluation.results import Results, trec_qrels, trec_run
 from evaluation.run import Run, System
 from generation.evidence import Evidence
+from language.text import clean
 from retrieval.search import Search
-from retrieval.text import clean
 from store.documents import Document, Scope
 from store.elements import Kind, Location
 from store.errors import BadInput, Conflict, NotFound

@@ -13,7 +13,7 @@ from starlette.requests import HTTPConnection
 
 from app.exhibit import Exhibit
 from app.use_cases.library import check_collection
-from retrieval.text import clean
+from language.text import clean
 from store.documents import Visible
 from store.errors import BadInput, ExhibitError
 from store.sql.keys import Key, Keys, Role

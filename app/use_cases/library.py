@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from app.exhibit import Exhibit
 from app.operations.scratch import scratch
 from ingest import limits
-from retrieval.text import clean
+from language.text import clean
 from store.blobs import digest_of, is_intact, require_room
 from store.documents import DEFAULT_COLLECTION, Document, Scope, Source, Visible, document_id
 from store.errors import BadInput, Conflict, ExhibitError, NotFound

@@ -2,8 +2,8 @@
 
 from app.exhibit import Exhibit
 from app.use_cases.index_versions import active_version
+from language.text import clean
 from retrieval.search import Hit, Search
-from retrieval.text import clean
 from store.errors import BadInput, Damaged, TooLarge
 from store.versions import Version
 

@@ -32,7 +32,8 @@ from generation.lookup.matching import (
 )
 from generation.lookup.quantities import CHANGES
 from generation.lookup.terms import FILLER, PERCENT, TURNS, Terms, names_in, word_set, years_in
-from generation.numbers import UNIT, agree, in_unit
+from language.quantities import agree, in_unit
+from language.units import UNIT
 
 CLOSENESS = 0.5  # how near to the best place in the evidence a value must come
 OPPOSITES = word_set("not men women")

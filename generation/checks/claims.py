@@ -8,7 +8,7 @@ from generation.checks.language import RELATIVE, Span, clauses, values, within
 from generation.checks.reply import QUOTATION, ParsedReply
 from generation.checks.sources import Source
 from generation.lookup.terms import years_in
-from generation.numbers import Number
+from language.quantities import Number
 
 
 class Unsupported(Exception):

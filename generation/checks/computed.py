@@ -22,7 +22,7 @@ from generation.checks.language import DOWN, HEDGE, UP, values
 from generation.checks.sources import Source
 from generation.lookup.matching import LOOSE
 from generation.lookup.terms import years_in
-from generation.numbers import Number, agree
+from language.quantities import Number, agree
 
 MOST_OPERANDS = 6  # to try sums over; with more, some would match by chance
 CONVERSIONS = (1e3, 1e6, 1e9)

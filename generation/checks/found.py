@@ -10,7 +10,8 @@ from generation.checks.sources import Sent, Source
 from generation.checks.ticks import axis_ranges
 from generation.lookup.facts import Fact, measure_in
 from generation.lookup.terms import FILLER, names_in, word_set
-from generation.numbers import UNIT, Number, agree, in_unit, unit_name
+from language.quantities import Number, agree, in_unit
+from language.units import UNIT, unit_name
 
 ESTIMATE_SLACK = 0.01  # of the axis range, round a value that ingest measured
 # Accounts print these as negatives, and people say them as plain amounts.

@@ -15,7 +15,8 @@ from generation.lookup.terms import (
     terms_of,
     years_in,
 )
-from generation.numbers import SCALE_WORDS, DecimalMark, Number, find_numbers
+from language.quantities import DecimalMark, Number, find_numbers
+from language.units import SCALE_WORDS
 
 Span = tuple[int, int]
 

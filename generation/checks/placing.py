@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from generation.lookup.terms import years_in
-from generation.numbers import parse_number
+from language.quantities import parse_number
 from store.elements import Word
 
 WORD_GAP = 1.2  # line heights; words further apart are not one label

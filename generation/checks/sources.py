@@ -15,7 +15,7 @@ from generation.lookup.points import chart_facts
 from generation.lookup.sentences import sentences_of
 from generation.lookup.tables import table_facts
 from generation.lookup.terms import FILLER, QUALIFIERS, Terms, names_in, years_in
-from generation.numbers import DecimalMark, decimal_mark, header_scale, parse_number
+from language.quantities import DecimalMark, decimal_mark, header_scale, parse_number
 from store.answers import Citation
 from store.elements import Element, Location, Table
 from store.grids import column_labels

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from generation.numbers import parse_number
+from language.quantities import parse_number
 from store.elements import Element, Word
 from store.geometry import Box
 

@@ -12,7 +12,7 @@ from generation.checks.language import WANTS_A_NUMBER, values
 from generation.checks.reply import ParsedReply
 from generation.checks.sources import Source
 from generation.lookup.terms import years_in
-from generation.numbers import agree
+from language.quantities import agree
 
 MOST_NUMBERS = 60
 _ASKS_FOR_A_SUM = re.compile(

@@ -15,7 +15,7 @@ from generation.lookup.statements import statement_facts
 from generation.lookup.tables import table_facts
 from generation.lookup.terms import terms_of
 from generation.lookup.wording import answer_from
-from generation.numbers import agree
+from language.quantities import agree
 from store.answers import Answer
 
 MARGIN = 0.25  # a different value with so little more doubt makes the choice a guess

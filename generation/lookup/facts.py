@@ -6,7 +6,8 @@ from functools import lru_cache
 
 from generation.evidence import Evidence
 from generation.lookup.terms import FILLER, PERCENT, Terms, terms_of, years_in
-from generation.numbers import CURRENCIES, SCALE_WORDS, UNIT, Number, header_scale, unit_name
+from language.quantities import Number, header_scale
+from language.units import CURRENCIES, SCALE_WORDS, UNIT, unit_name
 from store.elements import Element, Location
 
 _SCALE = rf"(?i:(?:{'|'.join(SCALE_WORDS)})s?)"
@@ -160,7 +161,7 @@ def _unit_in(text: str) -> str:
         return "%"
     for found in re.findall(rf"(?:{_MEASURE})(?! ?\d[\d,.]*+(?! {_SCALE}))", text):
         name = unit_name(found.rstrip("mk") if found[0] in "$€£" else found)
-        if name in CURRENCIES.values() or re.fullmatch(UNIT, found, re.IGNORECASE):
+        if name in CURRENCIES or re.fullmatch(UNIT, found, re.IGNORECASE):
             return name
     return ""
 

@@ -21,7 +21,7 @@ from generation.lookup.terms import (
     word_set,
     years_in,
 )
-from generation.numbers import CURRENCIES, unit_name
+from language.units import CURRENCIES, unit_name
 from store.documents import Document
 from store.grids import column_labels
 
@@ -31,7 +31,7 @@ SHARES = word_set("percent rate ratio margin share mix increase decrease change 
 EMITTED = word_set("emission ghg carbon footprint scope1 scope2 scope3 co2 co2e")
 PERIODS = word_set("quarter half_year nine_months")
 LENGTHS = word_set("length width height depth diameter thickness")
-MONEY = frozenset(CURRENCIES.values())
+MONEY = frozenset(CURRENCIES)
 
 
 @lru_cache(maxsize=256)

@@ -14,7 +14,8 @@ from generation.lookup.terms import (
     terms_of,
     years_in,
 )
-from generation.numbers import UNIT, Number, decimal_mark, find_numbers
+from language.quantities import Number, decimal_mark, find_numbers
+from language.units import UNIT
 
 PHONE = r"(?<![\w$.,])\+?\(?\d{2,5}\)?(?:[ .-]\(?\d{1,7}\)?){0,3}[ .-]\d{4,7}(?![\w,%])"
 _FOOTNOTE_MARK = re.compile(

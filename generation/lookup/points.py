@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from generation.evidence import Evidence
 from generation.lookup.facts import Fact, first_measure, first_years, label, measure_in, title_of
-from generation.numbers import parse_number
+from language.quantities import parse_number
 from store.elements import Chart, Location
 
 

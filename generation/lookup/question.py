@@ -20,7 +20,7 @@ from generation.lookup.terms import (
     word_set,
     years_in,
 )
-from generation.numbers import SCALE_WORDS, UNIT, unit_name
+from language.units import SCALE_WORDS, UNIT, unit_name
 
 Wanted = Literal["percent", "count", "amount", "year", "name", "anything"]
 

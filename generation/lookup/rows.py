@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from generation.lookup.facts import is_measure, label, without_footnotes
 from generation.lookup.terms import DAY, years_in
-from generation.numbers import DecimalMark, Number, parse_number
+from language.quantities import DecimalMark, Number, parse_number
 from store.elements import Cell, Element, Table
 from store.grids import Row, body_rows, column_labels
 

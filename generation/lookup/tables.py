@@ -20,7 +20,7 @@ from generation.lookup.facts import (
     title_of,
 )
 from generation.lookup.rows import Block, blocks_of, headings_of, text_at, value_in
-from generation.numbers import DecimalMark, Number, decimal_mark, find_numbers
+from language.quantities import DecimalMark, Number, decimal_mark, find_numbers
 from store.elements import Location, Table
 from store.grids import Row
 

@@ -8,7 +8,8 @@ from typing import Literal
 from generation.lookup.facts import Fact, Label
 from generation.lookup.matching import PERIODS
 from generation.lookup.terms import NEUTRAL, years_in
-from generation.numbers import CURRENCIES, SCALE_WORDS, find_numbers
+from language.quantities import find_numbers
+from language.units import CURRENCIES, SCALE_WORDS
 from store.answers import Answer, Citation, TracedNumber
 
 LONGEST_TITLE = 160
@@ -88,7 +89,7 @@ def _value(fact: Fact) -> str:
         return fact.printed
     text = re.sub(r"(?<=[$€£(]) | (?=[%)])", "", number.text)
     scale = next((f" {word}" for word, size in SCALE_WORDS.items() if size == fact.scale), "")
-    is_sign = len(fact.unit) == 1 and fact.unit in CURRENCIES.values()
+    is_sign = len(fact.unit) == 1 and fact.unit in CURRENCIES
     plain_money = is_sign and (scale or fact.scale == 1)
     if measure.text and not number.unit and measure.unit != "%" and not plain_money:
         return f"{text}{' × ' if _COUNTS_IN_TENS.match(measure.text) else ' '}{measure.text}"

@@ -5,8 +5,9 @@ import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from generation.numbers import CURRENCIES, SCALE_WORDS, DecimalMark, decimal_mark, parse_number
 from ingest.charts.labels import Label
+from language.quantities import DecimalMark, decimal_mark, parse_number
+from language.units import CURRENCIES, SCALE_WORDS
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _POWER = re.compile(rf"(?:(\d(?:\.\d+)?) ?[×x] ?)?10 ?([{_RAISED}]+)")
@@ -30,7 +31,7 @@ class Amount:
     @property
     def unit(self) -> str:
         words = [self.symbol, _SCALE_NAMES.get(self.scale, "")]
-        is_money = self.symbol in CURRENCIES.values()
+        is_money = self.symbol in CURRENCIES
         return " ".join(words if is_money else reversed(words)).strip()
 
 
@@ -48,10 +49,7 @@ def read_amount(text: str, mark: DecimalMark = "") -> Amount | None:
     step = 10.0 ** int(digits.as_tuple().exponent)
     # "(27%)" beside a slice is an aside; accountants bracket negatives, but not shares.
     value = abs(digits) if number.bracketed and number.unit == "%" else digits
-    symbol = (
-        text[text.index(number.unit) :] if "CO" in text and number.unit in text else number.unit
-    )
-    return Amount(text, float(value), step, number.scale, symbol, number.is_year)
+    return Amount(text, float(value), step, number.scale, number.unit, number.is_year)
 
 
 def read_amounts(labels: Sequence[Label]) -> dict[Label, Amount]:

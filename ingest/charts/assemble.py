@@ -3,12 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 
-from generation.numbers import CURRENCIES
 from ingest.charts.categories import lines_of
 from ingest.charts.labels import Label
 from ingest.charts.reading import Panel
 from ingest.charts.scene import Scene, apart
 from ingest.charts.titles import axis_title, figure_title, panel_title, title_below, unit_in
+from language.units import CURRENCIES
 from store.elements import Chart, Point
 from store.geometry import Box
 
@@ -67,7 +67,7 @@ def _with_units(points: list[Point], context: list[str]) -> list[Point]:
     printed = {point.unit for point in points if point.unit}
     stated = next(filter(None, map(unit_in, context)), "")
     shared = min(printed) if len(printed) == 1 else "" if printed else stated
-    if shared in CURRENCIES.values() and stated and stated != "%":  # "$12" under "in millions"
+    if shared in CURRENCIES and stated and stated != "%":  # "$12" under "in millions"
         whole = stated if shared in stated else f"{shared} {stated}"
         return [replace(point, unit=whole) for point in points]
     if any(char.isalpha() for char in shared) and printed and not all(p.unit for p in points):

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from generation.numbers import SCALE_WORDS, UNIT
 from ingest.charts.amounts import Amount, read_amount
 from ingest.charts.labels import Label, joined
 from ingest.charts.scene import apart
+from language.units import SCALE_WORDS, UNIT
 
 _SCALE = "|".join(SCALE_WORDS)
 UNIT_TEXT = re.compile(

@@ -2,10 +2,10 @@
 
 import re
 
-from generation.numbers import SCALE_WORDS, UNIT
 from ingest.charts.axes import Axis
 from ingest.charts.labels import Label, blocks, is_note, joined
 from ingest.charts.scene import Scene, along, apart
+from language.units import SCALE_WORDS, UNIT
 from store.geometry import Box
 
 MAX_TITLE_WORDS = 40

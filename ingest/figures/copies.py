@@ -13,9 +13,9 @@ from itertools import groupby
 
 from PIL import Image, ImageDraw
 
-from generation.numbers import UNIT
 from ingest.figures.difference import Picture, same_pixels
 from ingest.figures.ink import background
+from language.units import UNIT
 from store.elements import Element
 from store.geometry import Box
 from store.pictures import CROP_MARGIN

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from PIL import Image
 
-from generation.numbers import find_numbers
 from ingest.figures.ink import ink_mask
+from language.quantities import find_numbers
 from store.elements import Element, Page, Triage
 from store.geometry import Box
 

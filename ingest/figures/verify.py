@@ -5,8 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 
-from generation.numbers import Number, agree, decimal_mark, find_numbers, header_scale, parse_number
 from ingest.figures.replies import Draft
+from language.quantities import (
+    Number,
+    agree,
+    decimal_mark,
+    find_numbers,
+    header_scale,
+    parse_number,
+)
 from store.described import Datum, Described
 from store.elements import Element, Point, Word
 from store.geometry import Box

@@ -2,15 +2,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from retrieval.glossary import load_glossary
+from language.text import term_ids
 from retrieval.query import MAX_TERMS, parse_query
 from retrieval.references import opening_marks
-from retrieval.text import term_ids
+from retrieval.search import Searcher
 from store.errors import BadInput
 
 
 def parsed(question, own=None):
-    return parse_query(question, load_glossary(own))
+    return parse_query(question, Searcher(None, None, glossary_file=own).glossary())
 
 
 @pytest.mark.parametrize(

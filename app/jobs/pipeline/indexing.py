@@ -10,11 +10,11 @@ import numpy as np
 from app.exhibit import Exhibit, worker_exhibit
 from app.use_cases.index_versions import model_key, recipe_for_new, writable_version
 from ingest.descriptions import parts_of
+from language.text import clean
 from prompts.loader import Prompts
 from retrieval.embedder import Vectors, embed, vector_key
 from retrieval.index.engine import IndexPoint
 from retrieval.points import Part, page_points
-from retrieval.text import clean
 from store.described import Described
 from store.documents import Document
 from store.elements import Element

@@ -11,7 +11,7 @@ from urllib.parse import unquote, urlsplit
 from app.use_cases.bulk.entries import URL, WEB_PAGES, Entry, entries_at, file_name
 from evaluation.sheets import Columns, Sheet, SheetRow, field_positions, read_sheet
 from ingest import limits
-from retrieval.text import clean
+from language.text import clean
 from store.errors import BadInput, ExhibitError
 
 MAX_BYTES = 64 * 2**20

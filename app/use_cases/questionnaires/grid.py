@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, replace
 
 from app.exhibit import Exhibit
-from retrieval.text import clean
+from language.text import clean
 from store.documents import Document, Scope, Visible
 from store.errors import BadInput, Conflict, NotFound, TooLarge
 from store.questionnaires import Amendment, Entry, Question, Questionnaire, Tally

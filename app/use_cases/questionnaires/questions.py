@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import PurePath
 
 from evaluation.sheets import field_positions, read_sheet, utf8_text
-from retrieval.text import clean
+from language.text import clean
 from store.errors import BadInput, TooLarge
 from store.questionnaires import Question
 

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from language.text import clean, terms
 from retrieval.references import opening_marks, page_marks, references
-from retrieval.text import clean, terms
 from store.elements import Page
 
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from generation.numbers import agree, decimal_mark, find_numbers, header_scale, parse_number
+from language.quantities import agree, decimal_mark, find_numbers, header_scale, parse_number
 
 
 @pytest.mark.parametrize(
@@ -25,18 +25,26 @@ from generation.numbers import agree, decimal_mark, find_numbers, header_scale, 
         ("−4.1", -4.1, ""),
         ("-$4", -4, "$"),
         ("$1.2 billion", 1.2e9, "$"),
-        ("€5m", 5e6, "€"),
-        ("8.9 M€", 8.9e6, "€"),
-        ("USD 3bn", 3e9, "$"),
-        ("3 million euros", 3e6, "€"),
+        ("€5m", 5e6, "EUR"),
+        ("8.9 M€", 8.9e6, "EUR"),
+        ("USD 3bn", 3e9, "USD"),
+        ("3 million euros", 3e6, "EUR"),
         ("5m", 5, "m"),
         ("5 m³", 5, "m3"),
         ("5 mm", 5, "mm"),
         ("40k", 40000, ""),
         ("331Nm", 331, "Nm"),
         ("12 per cent", 12, "%"),
-        ("7 tCO2e", 7, "t"),
-        ("7 tonnes of CO2", 7, "t"),
+        ("7 tCO2e", 7, "t CO2e"),
+        ("7 tonnes of CO2", 7, "t CO2"),
+        ("174M MT CO2e", 174e6, "t CO2e"),
+        ("32.6Mt CO2-e", 32.6, "Mt CO2e"),
+        ("730 litres per minute", 730, "l/min"),
+        ("$75/t CO2e", 75, "$/t CO2e"),
+        ("HK$5m", 5e6, "HKD"),
+        ("A$5m", 5e6, "AUD"),
+        ("US$5m", 5e6, "USD"),
+        ("SEK 12 million", 12e6, "SEK"),
         ("9 GWh", 9, "GWh"),
         ("(2023)", 2023, ""),
     ],

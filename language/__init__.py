@@ -1,0 +1,1 @@
+"""How text says things: quantities, units, periods, companies, footnote marks and terms."""

@@ -1,0 +1,100 @@
+"""Company names: when two are the same, and where a question mentions one."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+
+from language.text import fold
+
+_LEGAL = """the inc incorporated corp corporation co company ltd limited plc llc lp ag sa se nv ab
+asa spa gmbh oyj kgaa bv pty group holdings holding com"""
+LEGAL_WORDS = frozenset(_LEGAL.split())
+_WORD = re.compile(r"\w+(?:&\w+)*(?:['’]s\b)?|&")
+_POSSESSIVE = re.compile("['’]s$")
+
+
+@dataclass(frozen=True)
+class Named:
+    company: str
+    span: tuple[int, int]
+    capitalised: bool  # "Target" may be the company and "target" a goal
+
+
+@lru_cache(maxsize=20_000)
+def name_words(company: str) -> tuple[str, ...]:
+    """Folded, and without its legal form."""
+    words = [w for w in _WORD.findall(fold(company).replace(".", "")) if w not in LEGAL_WORDS]
+    return tuple("&" if word == "and" else _POSSESSIVE.sub("", word) for word in words)
+
+
+def same_company(one: str, other: str) -> bool:
+    return bool(name_words(one)) and "".join(name_words(one)) == "".join(name_words(other))
+
+
+def openings(question: str) -> tuple[set[str], set[str]]:
+    """The first two signs, and the initials, of any name that the question could be giving."""
+    words = _WORD.findall(question)
+    initials = {fold(word[0]) for word in words if _may_abbreviate(word)}
+    return {fold(word)[:2] for word in words} | {"th"}, initials  # "The Lark Co"
+
+
+def companies_named(question: str, companies: Iterable[str]) -> list[Named]:
+    """In the question's order. A name may be given in full, by its first words, or abbreviated."""
+    words = list(_WORD.finditer(re.sub(r"(?<=\w)\.(?=\w)", "_", question)))
+    bare = [_POSSESSIVE.sub("", word[0]).replace("_", "") for word in words]
+    folded = [fold(word) for word in bare]
+    mentions = {
+        company: found
+        for company in companies
+        if (found := _mention(name_words(company), bare, folded))
+    }
+    # "American Express" names one company, though "American" opens the names of others.
+    longest: dict[int, int] = {}
+    for at in mentions.values():
+        longest[at.start] = max(at.stop, longest.get(at.start, 0))
+    named = [
+        Named(company, (words[at[0]].start(), words[at[-1]].end()), not bare[at[0]].islower())
+        for company, at in mentions.items()
+        if at.stop == longest[at.start]
+    ]
+    return sorted(named, key=lambda each: (each.span, each.company))
+
+
+def _mention(name: tuple[str, ...], bare: list[str], folded: list[str]) -> range | None:
+    """The words that give the name in full, by its opening words, or abbreviated."""
+    for at, word in enumerate(folded if name else ()):
+        if word == name[0]:
+            length = 1
+            while length < len(name) and folded[at + length : at + length + 1] in (
+                [name[length]],
+                ["and" if name[length] == "&" else name[length]],
+            ):
+                length += 1
+            # One capitalised word that opens a sentence, or a longer name, may be any word.
+            follows = bare[at + length : at + length + 1]
+            stands_alone = not bare[at].islower() and not (follows and follows[0].istitle())
+            if length == len(name) or length > 1 or stands_alone:
+                return range(at, at + length)
+        elif word[0] == name[0][0] and _abbreviates(bare[at], word, name):
+            return range(at, at + 1)
+    return None
+
+
+def _may_abbreviate(word: str) -> bool:
+    return sum(sign.isupper() for sign in word) >= 2
+
+
+def _abbreviates(bare: str, folded: str, name: tuple[str, ...]) -> bool:
+    """Such as "AMEX", "J&J" or "BestBuy": the start of each word, run together."""
+    if len(name) < 2 or not _may_abbreviate(bare):
+        return False
+
+    def fits(rest: str, words: tuple[str, ...]) -> bool:
+        if not words:
+            return not rest
+        word = words[0]
+        starts = ["&", "n", ""] if word == "&" else [word[:n] for n in range(1, len(word) + 1)]
+        return any(rest.startswith(s) and fits(rest[len(s) :], words[1:]) for s in starts)
+
+    return fits(folded, name)

@@ -1,0 +1,97 @@
+"""Other names for what a question asks about, and the formulas of named measures."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.resources import files
+
+from language.text import terms
+
+Phrase = tuple[str, ...]
+_SEPARATORS = str.maketrans(";=\t:|", ",,,,,")
+_OPERAND = re.compile(r"\[([^\[\]]+)\]")
+_SUM = r"\[[^\[\]]+\](?: *[-+] *\[[^\[\]]+\])*"
+_SIDE = rf"(?:\( *{_SUM} *\)|\[[^\[\]]+\])"
+_FORMULA = re.compile(
+    rf"(?P<sum>{_SUM})|(?P<above>{_SIDE}) */ *(?P<below>{_SIDE}) *(?P<percent>%)?"
+)
+_SIGNED = re.compile(r"([-+]?) *\[([^\[\]]+)\]")
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A sum of measures, each with its sign, or one such sum over another."""
+
+    name: str
+    above: tuple[tuple[int, str], ...]
+    below: tuple[tuple[int, str], ...] = ()
+    percent: bool = False
+
+
+@dataclass(frozen=True)
+class Known:
+    """A phrase of the glossary where it stands among a text's terms."""
+
+    at: range
+    names: dict[Phrase, str]  # the others, as terms and as written
+    inputs: dict[Phrase, str]
+    formulas: list[Formula]
+
+
+class Glossary:
+    def __init__(self, text: str) -> None:
+        self._entries: dict[Phrase, Known] = {}
+        for line in text.splitlines():
+            names, _, inputs = line.partition("#")[0].partition("->")
+            names, formula = _formula(names)
+            group = _phrases(names)
+            operands = _phrases(",".join([*_OPERAND.findall(line) * bool(formula), inputs]))
+            for phrase in group:
+                entry = self._entries.setdefault(phrase, Known(range(0), {}, {}, []))
+                entry.names.update(
+                    (other, name) for other, name in group.items() if other != phrase
+                )
+                entry.inputs.update(operands)
+                entry.formulas.extend([formula] if formula else [])
+        self._longest = max(map(len, self._entries), default=0)
+
+    def known(self, sequence: Sequence[str]) -> Iterator[Known]:
+        """Every phrase that it has, the longer first at each place."""
+        for start in range(len(sequence)):
+            for stop in range(min(len(sequence), start + self._longest), start, -1):
+                if entry := self._entries.get(tuple(sequence[start:stop])):
+                    yield Known(range(start, stop), entry.names, entry.inputs, entry.formulas)
+
+    def related(self, sequence: Sequence[str]) -> dict[Phrase, str]:
+        """For the longest phrase at each place, its other names and what it is worked out from."""
+        related: dict[Phrase, str] = {}
+        end = 0
+        for known in self.known(sequence):
+            if known.at.start >= end:
+                related |= known.names | known.inputs
+                end = known.at.stop
+        return related
+
+
+@lru_cache(maxsize=2)
+def glossary_with(own: str = "") -> Glossary:
+    """The shipped glossary, after a user's lines."""
+    return Glossary(own + "\n" + files("language").joinpath("glossary.txt").read_text("utf-8"))
+
+
+def _phrases(listed: str) -> dict[Phrase, str]:
+    names = listed.translate(_SEPARATORS).split(",")
+    return {phrase: name.strip() for name in names if (phrase := tuple(terms(name)))}
+
+
+def _formula(line: str) -> tuple[str, Formula | None]:
+    names, _, written = line.partition("=")
+    if not (found := _FORMULA.fullmatch(written.strip())):
+        return line, None
+    above, below = (
+        tuple((-1 if sign == "-" else 1, name) for sign, name in _SIGNED.findall(side or ""))
+        for side in (found["sum"] or found["above"], found["below"])
+    )
+    name = names.translate(_SEPARATORS).split(",")[0].strip()
+    return names, Formula(name, above, below, bool(found["percent"]))

@@ -1,0 +1,31 @@
+"""Footnote marks."""
+
+import re
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_LOWERED = str.maketrans(_RAISED, "0123456789")
+_ONE = r"(?:\d{1,2}|[a-z]|[ivx]{2,4}|[*†‡§]{1,3})"
+# A bracketed digit after a space may be a negative amount, so it needs words or digits before it.
+_MARK = re.compile(
+    rf" ?\[(?P<square>{_ONE}(?:, ?{_ONE}){{0,8}})\]"
+    rf"|(?<=[\w%)\]]) ?\((?P<round>{_ONE}(?:, ?{_ONE}){{0,8}})\)(?! ?%)"
+    rf"|(?<=\S)(?<!\bm)(?<![kcmM\d]m)(?<!\bft)(?<!\b10)(?<![{_RAISED}])(?P<raised>[{_RAISED}]{{1,2}})\)?"
+    r"|(?<=[^\s*]) ?(?P<sign>[*†‡]{1,3})(?![\w*])"
+)
+_OPENING = re.compile(rf"\s*[(\[]?({_ONE}|[{_RAISED}]{{1,2}})(?:[.)\]:] ?| |(?<=[*†‡{_RAISED}]))")
+
+
+def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
+    """The text without its marks, and the marks: "Scope 1 [2]" gives "Scope 1" and "2"."""
+    marks = [
+        mark.strip().translate(_LOWERED)
+        for found in _MARK.finditer(text)
+        for mark in found[found.lastindex or 0].split(",")
+    ]
+    return (_MARK.sub("", text).strip(), tuple(marks)) if marks else (text, ())
+
+
+def mark_of_note(note: str) -> str:
+    """The mark that a footnote opens with, if any."""
+    found = _OPENING.match(note)
+    return found[1].translate(_LOWERED) if found else ""

@@ -1,0 +1,47 @@
+import pytest
+
+from language.companies import companies_named, same_company
+from language.glossary import Formula, Glossary
+from language.marks import mark_of_note, split_marks
+from language.text import terms
+
+
+@pytest.mark.parametrize(
+    ("text", "bare", "marks"),
+    [
+        ("Scope 1 [2]", "Scope 1", ("2",)),
+        ("Gas(b) (%)", "Gas (%)", ("b",)),
+        ("2018 (4)", "2018", ("4",)),
+        ("adjusted⁴ intensity", "adjusted intensity", ("4",)),
+        ("400*", "400", ("*",)),
+        ("(12)", "(12)", ()),
+        ("$ (12)", "$ (12)", ()),
+        ("Water (m³)", "Water (m³)", ()),
+    ],
+)
+def test_marks(text, bare, marks):
+    assert split_marks(text) == (bare, marks)
+
+
+def test_a_note_opens_with_its_mark():
+    notes = ["(1) Restated.", "2. Audited.", "*Estimate", "Source: survey"]
+    assert list(map(mark_of_note, notes)) == ["1", "2", "*", ""]
+
+
+def test_companies_come_in_the_order_named():
+    companies = ["Lark & Finch Inc.", "Norvale Steel AG", "Heron plc"]
+    question = "Is Norvale's output above L&F's?"
+    named = companies_named(question, companies)
+    assert [(n.company, question[slice(*n.span)]) for n in named] == [
+        ("Norvale Steel AG", "Norvale's"),
+        ("Lark & Finch Inc.", "L&F's"),
+    ]
+    assert same_company("The Heron Group", "HERON PLC")
+
+
+def test_a_formula_in_the_glossary():
+    glossary = Glossary("quick ratio, acid test = ([cash] + [receivables]) / [current liabilities]")
+    (known,) = glossary.known(terms("acid test"))
+    above = ((1, "cash"), (1, "receivables"))
+    assert known.formulas == [Formula("quick ratio", above, ((1, "current liabilities"),))]
+    assert "current liabilities" in glossary.related(terms("the quick ratio")).values()
