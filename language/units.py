@@ -135,7 +135,7 @@ _SYMBOLS = {
 }
 _WORDS = "|".join(base.words for base in _BASES.values() if base.words)
 _LONGEST_FIRST = sorted(_SYMBOLS, key=len, reverse=True)
-UNIT = f"(?i:{_WORDS})|" + "|".join(_SYMBOLS[name] for name in _LONGEST_FIRST)
+_UNIT = f"(?i:{_WORDS})|" + "|".join(_SYMBOLS[name] for name in _LONGEST_FIRST)
 _SIGN = "|".join(map(re.escape, sorted(_SIGNS, key=len, reverse=True)))
 CURRENCY_SIGN = rf"(?<![A-Za-z])(?:{_SIGN}|{'|'.join(_CODES.split())})|[$€£¥₩₹]"
 CURRENCY = rf"{CURRENCY_SIGN}|(?i:{'|'.join(_MONEY_WORDS)})"
@@ -145,12 +145,13 @@ _SUBSTANCE = (
     r"(?i:(?:eq\.? ?)?co ?[2₂]\s?(?:-? ?(?:equivalents?|eq\.?|e)(?![a-z]))?"
     r"|carbon dioxide(?: equivalents?)?|ch[4₄])"
 )
+UNIT = rf"(?:{_UNIT})(?: ?{_SUBSTANCE})?"
 _END = r"(?![^\W_]|[³²])"
-_BASE = rf"(?P<base>{UNIT}|{CURRENCY})(?:[ .]?(?:of )?(?P<of>{_SUBSTANCE})|(?<=[%$€£¥])|{_END})"
+_BASE = rf"(?P<base>{_UNIT}|{CURRENCY})(?:[ .]?(?:of )?(?P<of>{_SUBSTANCE})|(?<=[%$€£¥])|{_END})"
 PER = (
     rf"(?: ?/ ?| per (?!cent\b))(?P<per>(?:(?:{SCALE}|{_THOUSANDS}) ?)?"
     rf"(?:(?:{CURRENCY}) ?(?:{SCALE}|[kKmMB])?{_END}"
-    rf"|(?:{UNIT})(?: ?(?:of )?{_SUBSTANCE}|{_END})|[^\W\d_]{{2,}}))"
+    rf"|(?:{_UNIT})(?: ?(?:of )?{_SUBSTANCE}|{_END})|[^\W\d_]{{2,}}))"
 )
 AFTER_A_NUMBER = re.compile(rf"{_BASE}(?:(?<![%％]){PER})?")
 _IN_A_HEADING = re.compile(

@@ -91,7 +91,7 @@ def test_a_minus_in_brackets_after_the_currency_makes_a_loss():
     canvas.text(97, 100, "14.8", size=20, align=0)
     canvas.text(140, 102, "trillion", align=0)
     [point] = canvas.read().points
-    assert (point.category, point.value, point.unit) == ("Operating profit", -14.8, "₩ trillion")
+    assert (point.category, point.value, point.unit) == ("Operating profit", -14.8, "KRW trillion")
 
 
 def test_a_unit_with_its_multiplier_is_no_name():
