@@ -20,10 +20,12 @@ class Document:
     status: Status = "ready"
     page_count: int = 0
     error: str | None = None
-    # title, company, year and free tags; what a user set wins over what was inferred
+    # title, company, year, fiscal_year_end and tags; what a user set wins over what was inferred
     metadata: dict[str, str] = field(default_factory=dict)
     outcomes: dict[Outcome, int] = field(default_factory=dict)
     added_at: datetime | None = None
+    possible_companies: list[str] = field(default_factory=list)  # until someone says whose it is
+    reader: int = 0  # the version of the reader that made it; 0 until it has been read
 
 
 @dataclass(frozen=True)

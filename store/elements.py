@@ -46,6 +46,7 @@ class Cell:
     marks: tuple[str, ...] = ()  # of its footnotes, which `text` leaves out
     struck: bool = False  # all of it is struck out; of a cell struck in part, the rest is `text`
     level: int = 0  # the depth of a row's label, by indent, weight or "of which"
+    repaired: bool = False  # an analyst set its text
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ class Point:
     box: Box
     unit: str = ""  # as the chart words it, with the scale that `value` leaves out: "$ billion"
     printed: str = ""  # the label as it stands; empty when the value was measured on the axis
+    repaired: bool = False  # an analyst set some of it
 
     @property
     def measured(self) -> bool:

@@ -11,7 +11,7 @@ from app.jobs.steps import Steps
 from app.use_cases.index_versions import recipe_for_new, require_model, writable_version
 from app.use_cases.prompting import current_prompts
 from app.use_cases.reporting import count_ahead
-from ingest.metadata import FIRST_PAGES
+from ingest.metadata.evidence import FIRST_PAGES
 from ingest.profile import infer_profile
 from store.elements import Element
 from store.sql.jobs import Job

@@ -36,6 +36,11 @@ def working_pdf(source: Path, name: str, target: Path, password: str | None) -> 
     return target
 
 
+def author_of(pdf: Path) -> str:
+    with pymupdf.open(pdf, filetype="pdf") as document:
+        return document.metadata["author"] or ""
+
+
 def _is_cut_off(source: Path) -> bool:
     """MuPDF opens what is left of a cut file without complaint, so look at the bytes.
 

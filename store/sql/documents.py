@@ -216,13 +216,26 @@ class Documents:
         *,
         given: Mapping[str, str] | None = None,
         inferred: Mapping[str, str] | None = None,
+        possible_companies: list[str] | None = None,
     ) -> None:
         """Merged into what is there. A user's empty value hides the inferred one."""
         with self._database.writing() as session:
             row = _row(session, document_id)
             row.given = {**row.given, **(given or {})}
             row.inferred = {**row.inferred, **(inferred or {})}
+            if possible_companies is not None:
+                row.possible_companies = possible_companies
             _write_tags(session, row)
+
+    def companies(self, collection: str, but_for: str) -> list[str]:
+        """As the collection's other documents spell them, oldest first."""
+        query = select(DocumentRow.inferred, DocumentRow.given).where(
+            DocumentRow.collection == collection, DocumentRow.id != but_for
+        )
+        with self._database.reading() as session:
+            rows = session.exec(query.order_by(col(DocumentRow.added_at)))
+            names = ({**inferred, **given}.get("company") for inferred, given in rows)
+            return [name for name in dict.fromkeys(names) if name]
 
     def delete(self, document_id: str) -> list[str]:
         """One transaction takes all that SQL holds of it, and notes what remains elsewhere.
@@ -289,4 +302,6 @@ def _document(row: DocumentRow) -> Document:
         metadata=dict(_metadata(row)),
         outcomes=cast(dict[Outcome, int], row.outcomes),
         added_at=_added_at(row),
+        possible_companies=[] if "company" in row.given else row.possible_companies,
+        reader=row.reader,
     )

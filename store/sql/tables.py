@@ -40,6 +40,8 @@ class DocumentRow(SQLModel, table=True):
     outcomes: dict[str, int] = json_field()
     inferred: dict[str, str] = json_field()
     given: dict[str, str] = json_field()
+    possible_companies: list[str] = json_field(list)
+    reader: int = 0  # the oldest of its pages'
     added_at: datetime = moment()
 
 
@@ -63,6 +65,7 @@ class PageRow(SQLModel, table=True):
     height: float = 0.0
     label: str = ""
     render_blob: str = ""
+    reader: int = 0
     reading: bytes | None = None  # kept so that a retried page can be joined with the rest
 
 
@@ -81,6 +84,7 @@ class ElementRow(SQLModel, table=True):
     picture_hash: str = ""
     copy_group: str | None = Field(default=None, index=True)
     content: bytes
+    as_read: bytes | None = None  # its content without the repairs, if it has any
 
 
 class BandRow(SQLModel, table=True):
@@ -101,6 +105,15 @@ class CorrectionRow(SQLModel, table=True):
     box: list[float] = json_field(list)
     description: str | None = None
     hidden: bool = False
+
+
+class RepairRow(SQLModel, table=True):
+    __tablename__ = "repair"
+    __table_args__ = ({"sqlite_autoincrement": True},)  # so that Undo never meets a reused id
+    id: int | None = Field(default=None, primary_key=True)
+    document_id: str = owner("document", key=False, index=True)
+    element_id: str  # empty while the latest reading has nothing in its place
+    content: bytes
 
 
 class VersionRow(SQLModel, table=True):

@@ -2,10 +2,12 @@ import asyncio
 
 import pytest
 
-from ingest.metadata import infer_metadata
+from ingest.metadata.evidence import Evidence, FileDetails
+from ingest.metadata.infer import infer_metadata
 from ingest.profile import infer_profile
+from ingest.reading import Block, PageReading
 from prompts.loader import Prompts
-from store.elements import Element, Location, Word
+from store.elements import Element, Location, Page, Word
 from store.geometry import Box
 from tests.scripted_model import Say, ScriptedModel
 
@@ -24,8 +26,15 @@ def page(*lines, number=1):
     return elements
 
 
-def inferred(*lines, name="file.pdf", title="", later=()):
-    return infer_metadata(name, title, page(*lines) + page(*later, number=2))
+def weighed(*lines, name="1.pdf", title="", author="", later=(), header="", known=()):
+    margins = [Block("margin", Box(0, 0, 1, 0.02), f"{header} {n}") for n in range(2, 6)]
+    readings = [PageReading(Page(2, "text"), [margin]) for margin in margins if header]
+    elements = page(*lines) + page(*later, number=3)
+    return infer_metadata(Evidence.of(FileDetails(name, title, author), elements, readings), known)
+
+
+def inferred(*lines, **more):
+    return {key: value for key, value in weighed(*lines, **more).tags.items() if value}
 
 
 @pytest.mark.parametrize(
@@ -41,7 +50,8 @@ def inferred(*lines, name="file.pdf", title="", later=()):
 )
 def test_a_filings_cover_gives_its_registrant_and_period(form, period, year):
     cover = [*COMMISSION, f"FORM {form}", "Act of 1934", period, "Lark & Finch", "____", EXACT_NAME]
-    assert inferred(*cover, "2.5% Notes due 2031", title="0000123-23-000006") == {
+    found = inferred(*cover, "2.5% Notes due 2031", title="0000123-23-000006")
+    assert {key: found[key] for key in ("title", "company", "year")} == {
         "title": f"Lark & Finch Form {form} {year}",
         "company": "Lark & Finch",
         "year": year,
@@ -67,9 +77,11 @@ def test_a_filing_without_the_label_gives_the_first_legal_name():
         (["Lark’s 2024 Annual Report", "Lark grew."], "Lark"),
         (["LEEDS -- Lark Mills, Inc. (NASDAQ: LARK) today announced"], "Lark Mills, Inc."),
         (["© 2021 Lark Audio Co., Ltd. All rights reserved."], "Lark Audio Co., Ltd."),
-        (["Copyright © Lark Cloud 2018"], "Lark Cloud"),
+        (["Copyright © Lark Cloud 2018", "Lark Cloud hosts it."], "Lark Cloud"),
+        (["Smith v. Jones", "© 2013 Finch Press. No claim to public works."], None),
         (["LARK MILLS REPORTS FOURTH QUARTER RESULTS", "Lark Mills grew."], "LARK MILLS"),
-        (["# 2023 Sustainability Report", "At Lark Mills, we spin."], "Lark Mills"),
+        (["# 2023 ESG Report", "LARK MILLS", "At Lark Mills, we spin."], "Lark Mills"),
+        (["© 2023 Society for Applied Weaving"], None),
         (["# Our neighbours", "At Lark Mills, we saw the looms."], None),
         (["Our Global Sustainability Report"], None),
         (["Directors Annual Report"], None),
@@ -84,10 +96,65 @@ def test_a_company_needs_a_firm_sign(lines, company):
     assert inferred(*lines).get("company") == company
 
 
-def test_a_file_name_counts_only_if_the_pages_use_it_as_a_name():
-    prose = ["At LARK we recycle.", "This year LARK grew.", "LARK saves water, water and water."]
-    assert inferred("# Progress", name="lark_report.pdf", later=prose)["company"] == "LARK"
-    assert "company" not in inferred("# Progress", name="water_report.pdf", later=prose)
+ACTS = ["Lark Mills’ looms hum.", *["Lark Mills has looms, and Finch is a supplier."] * 3]
+ACTS += ["Lark Mills is growing."]
+
+
+def test_a_report_with_no_name_in_its_title_is_known_by_several_weak_signs():
+    assert inferred("# Climate Report 2023", "LarkMills", later=ACTS)["company"] == "Lark Mills"
+    running = inferred("# Onwards", later=ACTS, header="Lark Mills | 2023 Impact Report")
+    assert (running["company"], running["year"]) == ("Lark Mills", "2023")
+    assert inferred("# ESG Report", later=ACTS, author="Lark Mills")["company"] == "Lark Mills"
+
+
+def test_the_subject_of_a_study_or_the_auditor_of_a_report_is_not_its_company():
+    study = ["Norway has fjords.", "Norway’s coast is long.", "Norway is cold."] * 2
+    assert (
+        weighed("# Norway", later=study, name="Norway.pdf", header="Norway").tags["company"] == ""
+    )
+    assured = page("# Annual Report 2023") + page("© 2024 Finch Audit LLP", number=40)
+    assert infer_metadata(Evidence.of(FileDetails("1.pdf"), assured)).tags["company"] == ""
+
+
+def test_a_heading_that_nothing_bears_out_is_only_suggested():
+    alone = weighed("# Lark Mills Sustainability Report 2023")
+    assert (alone.tags["company"], alone.possible_companies) == ("", ["Lark Mills"])
+    named = inferred("# Lark Mills Sustainability Report 2023", name="lark_mills_7.pdf")
+    assert named["company"] == "Lark Mills"
+
+
+def test_a_company_is_spelt_as_the_library_has_it_but_a_longer_name_is_another():
+    notice = "© 2021 LARK MILLS PLC"
+    assert inferred(notice, known=["Finch", "Lark Mills"])["company"] == "Lark Mills"
+    assert inferred(notice, known=["Lark", "Lark Mills Bank"])["company"] == "LARK MILLS PLC"
+
+
+@pytest.mark.parametrize(
+    ("cover", "statement", "year", "end"),
+    [
+        ("Sustainability Report 2024", "for the year ended 31 December 2023", "2023", "12-31"),
+        ("Sustainability Report 2024", "covers 1 July 2023 to 30 June 2024", "2024", "06-30"),
+        ("Annual Report 2022/23", "for the 52 weeks ended April 1, 2023", "2023", "04-01"),
+        ("FY23 Impact Report", "open from 1 May to 30 June 2023", "2023", None),
+        ("Transition Plan 2024", "for the year ended 31 December 2023", "2024", "12-31"),
+        ("Impact Report", "for the year ended February 30, 2023", None, None),
+    ],
+)
+def test_the_year_is_the_one_reported_on(cover, statement, year, end):
+    found = inferred(f"# {cover}", later=[f"It is {statement}."])
+    assert (found.get("year"), found.get("fiscal_year_end")) == (year, end)
+
+
+@pytest.mark.parametrize(
+    ("period", "year"),
+    [
+        ("fiscal year ended January 29, 2023", "2022"),
+        ("quarterly period ended July 2, 2023", "2024"),
+    ],
+)
+def test_a_fiscal_year_goes_by_the_companys_own_name_for_it(period, year):
+    prose = [f"Sales rose in fiscal {year}."] * 6 + ["They fell in fiscal 2023."] * 2
+    assert inferred(*COMMISSION, "FORM 10-K", f"For the {period}", later=prose)["year"] == year
 
 
 @pytest.mark.parametrize(
@@ -114,7 +181,7 @@ def test_the_files_own_title_counts_only_if_the_cover_bears_it_out():
         inferred(*cover, title="Microsoft Word - v3.doc")["title"] == "Coffee machine User manual"
     )
     assert inferred(*cover, title="Series 7 User Manual")["title"] == "Series 7 User Manual"
-    assert infer_metadata("empty.pdf", "", []) == {}
+    assert inferred() == {}
 
 
 @pytest.mark.parametrize(

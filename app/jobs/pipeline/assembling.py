@@ -7,6 +7,8 @@ from PIL import Image
 
 from app.exhibit import worker_exhibit
 from ingest.figures.marks import hash_bands, near, picture_hash
+from ingest.reading import PageReading
+from store.documents import Document
 from store.elements import Element, Triage
 from store.packing import unpack
 from store.pictures import crop, open_render
@@ -23,17 +25,13 @@ def assemble(document_id: str) -> None:
     from ingest.figures.grouping import join_copies
     from ingest.figures.triage import triage
     from ingest.join import join_pages
-    from ingest.metadata import FIRST_PAGES, infer_metadata
-    from ingest.reading import PageReading
 
     store = worker_exhibit().store
     document = store.documents.get(document_id)
     crop_of = _cropper(store)
 
     def joined() -> Iterator[Element]:
-        return join_pages(
-            document_id, lambda: (unpack(PageReading, r) for r in store.pages.readings(document_id))
-        )
+        return join_pages(document_id, lambda: _readings(store, document_id))
 
     hashes: dict[str, int] = {}
     seen_on: dict[int, set[int]] = {}
@@ -58,10 +56,27 @@ def assemble(document_id: str) -> None:
         store.elements.rewrite(figure)
         if figure.triage.verdict != "decoration":
             join_copies(store, document.collection, figure, mark, crop_of)
-    opening = list(store.elements.of(document_id, range(1, FIRST_PAGES + 1)))
-    inferred = infer_metadata(document.name, store.documents.source(document_id).title, opening)
-    store.documents.set_metadata(document_id, inferred=inferred)
+    _identify(store, document)
     store.documents.revise(document_id)
+
+
+def _readings(store: Store, document_id: str) -> Iterator[PageReading]:
+    return (unpack(PageReading, packed) for packed in store.pages.readings(document_id))
+
+
+def _identify(store: Store, document: Document) -> None:
+    """Whose report it is, and for which year."""
+    from ingest.formats.pdf import author_of
+    from ingest.metadata.evidence import Evidence, FileDetails
+    from ingest.metadata.infer import infer_metadata
+
+    source = store.documents.source(document.id)
+    file = FileDetails(document.name, source.title, author_of(store.blobs.path(source.pdf)))
+    evidence = Evidence.of(file, store.elements.of(document.id), _readings(store, document.id))
+    found = infer_metadata(evidence, store.documents.companies(document.collection, document.id))
+    store.documents.set_metadata(
+        document.id, inferred=found.tags, possible_companies=found.possible_companies
+    )
 
 
 def _cropper(store: Store) -> Cropper:
