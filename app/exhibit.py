@@ -47,11 +47,14 @@ class Exhibit:
         self.workers = Workers(settings, settings.workers, background=True)
         # For what a caller waits on, which must not queue behind an ingest.
         self.interactive_workers = Workers(settings, 1, background=False)
+        # Opening a file can take minutes, and no question waits for that.
+        self.upload_workers = Workers(settings, 1, background=False)
         self.job_queued = threading.Event()
 
     def close(self) -> None:
         self.workers.close()
         self.interactive_workers.close()
+        self.upload_workers.close()
         self.model_calls.shutdown(wait=False, cancel_futures=True)
         self.engine.close()
         self.store.metrics.flush()

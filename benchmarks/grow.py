@@ -35,7 +35,7 @@ def points_of(source):
     store, version = source.store, source.store.versions.active()
     for document in store.documents.find(Scope()):
         elements = list(store.elements.of(document.id, decoration=False))
-        parts = described_parts(store, elements, version.recipe)
+        parts = described_parts(store, elements, version.config)
         for page in store.pages.of(document.id):
             here = [part for part in parts if part.page == page.number]
             keys = [

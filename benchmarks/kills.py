@@ -104,7 +104,7 @@ class Trial:
             until(lambda: is_settled(exhibit), PATIENCE_SECONDS)
             found, versions = holdings(exhibit), exhibit.store.versions
             self._held = {each["state"][0] for each in found.values()}
-            self._wording = versions.active().recipe.prompts[PROMPT]
+            self._wording = versions.active().config.prompts[PROMPT]
             expected = {key: self._clean[self._wording][key] for key in found}
             faults = differences(found, expected) + [f.detail for f in check(exhibit).faults]
             old = [version.id for version in versions.all()[:-VERSIONS_KEPT]]

@@ -36,7 +36,7 @@ def filled_questionnaire(home, document_count):
     asked = [*(Question(each.question) for each in QUESTIONS), *starter_questions()]
     questions = list(itertools.islice(itertools.cycle(asked), QUESTION_COUNT))
     with open_home(home) as exhibit:
-        documents, kept = exhibit.store.documents, grid.questionnaires(exhibit)
+        documents, kept = exhibit.store.documents, exhibit.store.questionnaires
         [sample] = documents.find(Scope())
         findings = [
             finding_of(asyncio.run(asking.ask(exhibit, each.text, Scope()))) for each in questions

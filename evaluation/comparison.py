@@ -17,10 +17,6 @@ class Comparison:
     worse: list[str]
     unchanged: list[str]
 
-    @property
-    def beyond_noise(self) -> bool:
-        return self.change.low > 0 or self.change.high < 0
-
 
 def compare_scores(
     measure: str, before: Mapping[str, float | None], after: Mapping[str, float | None]

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from unicodedata import normalize
 
-from evaluation.sheets import SheetRow, read_sheet
 from store.elements import Location
 from store.errors import BadInput
 from store.geometry import Box
+from store.spreadsheets.reading import SpreadsheetRow, read_spreadsheet
 
 COLUMNS = {
     "id": ["question id", "qid", "ref"],
@@ -51,7 +51,7 @@ def read_questions(path: Path) -> list[Question]:
 
 
 def questions_in(name: str, data: bytes) -> list[Question]:
-    rows = read_sheet(name, data, COLUMNS, "question").rows
+    rows = read_spreadsheet(name, data, COLUMNS, "question").rows
     questions: list[Question] = []
     for row in rows:
         try:
@@ -85,7 +85,7 @@ def write_questions(questions: list[Question], path: Path) -> None:
     path.write_text("".join(json.dumps(r, ensure_ascii=False) + "\n" for r in records), "utf-8")
 
 
-def _question(row: SheetRow, position: int) -> Question | None:
+def _question(row: SpreadsheetRow, position: int) -> Question | None:
     typed = {key: normalize("NFC", " ".join(text.split())) for key, text in row.values.items()}
     values = dict.fromkeys(COLUMNS, "") | typed
     if not values["question"]:

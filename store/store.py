@@ -14,6 +14,7 @@ from store.sql.keys import Keys
 from store.sql.metrics import Metrics
 from store.sql.pages import Pages
 from store.sql.prompts import PromptHistory
+from store.sql.questionnaires import Questionnaires
 from store.sql.schema import migrate
 from store.sql.versions import Versions
 
@@ -37,3 +38,4 @@ class Store:
         self.metrics = Metrics(database)
         self.jobs = Jobs(database)
         self.answers = Answers(database)
+        self.questionnaires = Questionnaires(database)

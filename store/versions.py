@@ -8,7 +8,7 @@ DescriptionSource = Literal["template", "model", "analyst"]
 
 
 @dataclass(frozen=True)
-class Recipe:
+class DescriptionConfig:
     """All that makes descriptions. It holds the prompts' text, which an upgrade may change."""
 
     prompts: dict[str, str]
@@ -21,7 +21,7 @@ class Version:
     state: VersionState
     embedder: str
     dimension: int
-    recipe: Recipe
+    config: DescriptionConfig
     turn: int = 0  # the order in which versions became active; 0 if it never did
 
     @property
@@ -42,8 +42,8 @@ class Description:
 
 @dataclass(frozen=True)
 class Indexed:
-    """A document that is whole in a version. A re-index limited to others leaves its recipe."""
+    """A document that is whole in a version. A re-index limited to others leaves its config."""
 
-    recipe: Recipe
+    config: DescriptionConfig
     points: int
     revision: int  # the document's, when it went in

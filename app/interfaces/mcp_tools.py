@@ -15,7 +15,7 @@ from pydantic import BaseModel, Field
 
 from app.exhibit import Exhibit
 from app.interfaces.schemas import AnswerOut, HitOut
-from app.use_cases import asking, searching
+from app.use_cases import asking, browsing, searching
 from app.use_cases.library import resolve_documents
 from app.use_cases.viewing import crop_image, page_picture
 from ingest.limits import MAX_PAGES
@@ -65,9 +65,10 @@ class Tools:
     ) -> Listing:
         """List the documents, newest first. Those that are `ready` can be searched."""
         with _plain_errors():
-            scope, documents = self._scope(None, collection), self.exhibit.store.documents
+            scope = self._scope(None, collection)
             return Listing(
-                documents=documents.find(scope, limit, offset), total=documents.count(scope)
+                documents=browsing.find_documents(self.exhibit, scope, limit, offset),
+                total=browsing.count_documents(self.exhibit, scope),
             )
 
     def search(
@@ -109,7 +110,7 @@ class Tools:
     def view_element(self, element_id: str) -> list[str | Image]:
         """See a hit or citation as it is printed, with the text or data that was read from it."""
         with _plain_errors():
-            element = self.exhibit.store.elements.get(element_id, self.visible)
+            element = browsing.get_element(self.exhibit, element_id, self.visible)
             picture = jpeg(crop_image(self.exhibit, element), quality=90)
         text = "\n\n".join(filter(None, [element.caption, element.markdown, *element.notes]))
         if len(text) > ELEMENT_CHARACTERS:

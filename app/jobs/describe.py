@@ -8,14 +8,14 @@ from app.exhibit import Exhibit
 from app.jobs.pipeline.describing import cached_ask, describe_document
 from app.jobs.pipeline.indexing import batches, index_document
 from app.jobs.steps import Steps
-from app.use_cases.index_versions import recipe_for_new, require_model, writable_version
+from app.use_cases.index_versions import config_for_new, require_model, writable_version
 from app.use_cases.prompting import current_prompts
 from app.use_cases.reporting import count_ahead
 from ingest.metadata.evidence import FIRST_PAGES
 from ingest.profile import infer_profile
 from store.elements import Element
 from store.sql.jobs import Job
-from store.versions import Recipe
+from store.versions import DescriptionConfig
 
 AT_ONCE = 2
 PAGES_A_STEP = 16
@@ -35,12 +35,14 @@ def _page_count(exhibit: Exhibit, document_id: str) -> int:
     return exhibit.store.documents.get(document_id).page_count
 
 
-def _recipe(exhibit: Exhibit, document_id: str) -> Recipe:
+def _config(exhibit: Exhibit, document_id: str) -> DescriptionConfig:
     """The document's own prompts, with the model that is set now."""
     require_model(exhibit)
     version = writable_version(exhibit)
     indexed = exhibit.store.versions.indexed(version.id, document_id).get(document_id)
-    return Recipe((indexed or version).recipe.prompts, recipe_for_new(exhibit, version).model)
+    return DescriptionConfig(
+        (indexed or version).config.prompts, config_for_new(exhibit, version).model
+    )
 
 
 def _describe(exhibit: Exhibit, document_id: str, pages: range, steps: Steps) -> None:
@@ -49,11 +51,11 @@ def _describe(exhibit: Exhibit, document_id: str, pages: range, steps: Steps) ->
         steps.check()
         yield
 
-    describe_document(exhibit, document_id, _recipe(exhibit, document_id), unless_cancelled, pages)
+    describe_document(exhibit, document_id, _config(exhibit, document_id), unless_cancelled, pages)
 
 
 def _index(exhibit: Exhibit, document_id: str) -> None:
-    index_document(exhibit, writable_version(exhibit), document_id, _recipe(exhibit, document_id))
+    index_document(exhibit, writable_version(exhibit), document_id, _config(exhibit, document_id))
     exhibit.workers.run(count_ahead, document_id)
 
 

@@ -8,7 +8,7 @@ from app.exhibit import Exhibit
 from app.jobs.steps import Steps
 from app.use_cases import asking
 from app.use_cases.questionnaires.findings import finding_of, refilled
-from app.use_cases.questionnaires.grid import grid_of, questionnaires
+from app.use_cases.questionnaires.grid import grid_of
 from generation.requests import Overflow, TooManyImages
 from store.documents import Scope
 from store.errors import BadInput, Conflict, NotFound
@@ -40,7 +40,7 @@ def _fill(
     exhibit: Exhibit, job: Job, steps: Steps, document_id: str, done: int, total: int
 ) -> bool:
     """False if it cannot be searched. Its cells stay empty, since "not found" would mislead."""
-    kept = questionnaires(exhibit)
+    kept = exhibit.store.questionnaires
     questions = kept.get(job.subject).questions
     filled = kept.filled_by(job.subject, document_id)
     finished = {n for n, by in filled.items() if by == job.id or not job.arguments["again"]}
@@ -78,6 +78,6 @@ def _answer(exhibit: Exhibit, job: Job, document_id: str, number: int, question:
         finding = Finding("failed", "", reason=str(error))
     fill = partial(refilled, fresh=Entry(document_id, number, finding))
     try:
-        questionnaires(exhibit).change(job.subject, document_id, number, fill, job.id)
+        exhibit.store.questionnaires.change(job.subject, document_id, number, fill, job.id)
     except (Conflict, NotFound):  # the document or the questionnaire has just been deleted
-        questionnaires(exhibit).drop_answer(finding.answer_id)
+        exhibit.store.questionnaires.drop_answer(finding.answer_id)

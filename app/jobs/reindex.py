@@ -14,13 +14,13 @@ from app.jobs.steps import Steps
 from app.use_cases.index_versions import require_model
 from app.use_cases.reindex.budget import Budget
 from app.use_cases.reindex.comparison import compare_versions
-from app.use_cases.reindex.plan import make_plan, wanted_recipe
+from app.use_cases.reindex.plan import make_plan, wanted_config
 from app.use_cases.reindex.versions import Run, prune
 from store.documents import Scope
 from store.elements import Element
 from store.errors import Conflict, Damaged, NotFound
 from store.sql.jobs import Job, new_job
-from store.versions import Recipe, Version
+from store.versions import DescriptionConfig, Version
 
 AT_ONCE = 1
 DOCUMENTS_AT_ONCE = 3
@@ -63,7 +63,7 @@ class Build:
         """Until the index holds exactly the points that SQL says it should."""
         version, run = self.version, self.run
         self._exhibit.engine.create(version.index_name, version.dimension)
-        planned = make_plan(self._exhibit, run.order, run.recipe).model_calls if run.recipe else 0
+        planned = make_plan(self._exhibit, run.order, run.config).model_calls if run.config else 0
         budget = Budget(self._exhibit, self._job.id, run.max_calls, planned)
 
         def call(element: Element) -> AbstractContextManager[None]:
@@ -93,7 +93,7 @@ class Build:
         while not self._store.versions.activate(version.id, self._job.id):
             self._steps.check()
             self.fill()
-        if self._exhibit.model and self.run.recipe:
+        if self._exhibit.model and self.run.config:
             # Those added meanwhile are described as any new document is, outside the plan.
             for document in self._store.documents.find(Scope()):
                 if document.id not in self._planned and document.status == "ready":
@@ -106,10 +106,10 @@ class Build:
         def add(document_id: str) -> None:
             self._steps.check()
             try:
-                recipe = self._recipe(version, document_id)
-                if self._may_call(document_id, recipe):
-                    describe_document(self._exhibit, document_id, recipe, call)
-                index_document(self._exhibit, version, document_id, recipe)
+                config = self._config(version, document_id)
+                if self._may_call(document_id, config):
+                    describe_document(self._exhibit, document_id, config, call)
+                index_document(self._exhibit, version, document_id, config)
             except (NotFound, Conflict, Damaged):
                 if self._store.documents.exists(document_id):
                     raise
@@ -120,27 +120,27 @@ class Build:
             for count, _ in enumerate(pool.map(add, ids), 1):
                 self._steps.progress(done + count, done + len(ids))
 
-    def _may_call(self, document_id: str, recipe: Recipe) -> bool:
+    def _may_call(self, document_id: str, config: DescriptionConfig) -> bool:
         run = self.run
-        if not (run.recipe and run.recipe.model and document_id in self._planned):
+        if not (run.config and run.config.model and document_id in self._planned):
             return False
         if not run.order.covers(document_id):
             return False
-        require_model(self._exhibit, recipe.model)  # the job may resume in another process
+        require_model(self._exhibit, config.model)  # the job may resume in another process
         return True
 
-    def _recipe(self, version: Version, document_id: str) -> Recipe:
+    def _config(self, version: Version, document_id: str) -> DescriptionConfig:
         versions = self._store.versions
         active = versions.active() or version
         now = versions.indexed(active.id, document_id).get(document_id) or active
-        if self.run.recipe:
-            return wanted_recipe(self.run.order, self.run.recipe, document_id, now.recipe)
+        if self.run.config:
+            return wanted_config(self.run.order, self.run.config, document_id, now.config)
         if then := versions.indexed(version.id, document_id).get(document_id):
-            return then.recipe
+            return then.config
         # Newer than the version gone back to: it gets that one's templates, and keeps what a model
         # wrote of it, since going back makes no call.
-        return wanted_recipe(
-            self.run.order, replace(version.recipe, model=""), document_id, now.recipe
+        return wanted_config(
+            self.run.order, replace(version.config, model=""), document_id, now.config
         )
 
     def _short_of_points(self, version: Version) -> list[str]:

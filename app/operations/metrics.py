@@ -6,6 +6,7 @@ from prometheus_client import CollectorRegistry, Histogram, ProcessCollector
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from app.exhibit import Exhibit
 from store.sql.metrics import Metrics, Tally
 
 BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 30, 120)
@@ -18,10 +19,10 @@ TALLIES: dict[Tally, tuple[str, str]] = {
 
 
 class Registry(CollectorRegistry):
-    def __init__(self, metrics: Metrics) -> None:
+    def __init__(self, exhibit: Exhibit) -> None:
         super().__init__()
         ProcessCollector(registry=self)
-        self.register(_Stored(metrics))
+        self.register(_Stored(exhibit.store.metrics))
         self.requests = Histogram(
             "exhibit_request_seconds",
             "Time to answer an HTTP request",

@@ -82,7 +82,7 @@ def _version(exhibit: Exhibit, fault: Fault) -> Version:
 def _index_again(exhibit: Exhibit, version: Version, document_id: str) -> None:
     try:
         if indexed := exhibit.store.versions.indexed(version.id, document_id).get(document_id):
-            index_document(exhibit, version, document_id, indexed.recipe)
+            index_document(exhibit, version, document_id, indexed.config)
     except (NotFound, Conflict):
         if exhibit.store.documents.exists(document_id):
             raise

@@ -3,14 +3,13 @@
 from contextlib import suppress
 
 from app.exhibit import Exhibit
-from app.use_cases.questionnaires.grid import at_stake
 from store.documents import Visible
 from store.errors import Conflict, Damaged, Unavailable
 
 
 def work_at_stake(exhibit: Exhibit, document_id: str) -> str | None:
     """What would go with the document that adding it again would not bring back."""
-    cells = at_stake(exhibit, document_id)
+    cells = exhibit.store.questionnaires.tally_of_document(document_id)
     corrections = len(exhibit.store.elements.corrections(document_id))
     losses = []
     if corrections:

@@ -1,4 +1,4 @@
-"""Which version of the index is used, and by what recipe documents go into it."""
+"""Which version of the index is used, and by what config documents go into it."""
 
 from dataclasses import replace
 
@@ -10,7 +10,7 @@ from retrieval.embedder import DEFAULT_EMBEDDER, encoder
 from retrieval.search import check_dimension
 from store.elements import Kind
 from store.errors import Conflict, Unavailable
-from store.versions import Recipe, Version
+from store.versions import DescriptionConfig, Version
 
 MODEL_PROMPTS: dict[Kind, tuple[str, ...]] = {
     "text": (),
@@ -23,16 +23,18 @@ def kind_described_by(prompt: str) -> Kind | None:
     return next((k for k in TEMPLATES if prompt in (*TEMPLATES[k], *MODEL_PROMPTS[k])), None)
 
 
-def current_recipe(exhibit: Exhibit, strict: bool = False) -> Recipe:
+def current_config(exhibit: Exhibit, strict: bool = False) -> DescriptionConfig:
     """What a re-index would use now."""
     prompts = current_prompts(exhibit, strict)
     names = [name for kind in TEMPLATES for name in (*TEMPLATES[kind], *MODEL_PROMPTS[kind])]
-    return Recipe({name: prompts.text(name) for name in names}, exhibit.settings.vlm_model or "")
+    return DescriptionConfig(
+        {name: prompts.text(name) for name in names}, exhibit.settings.vlm_model or ""
+    )
 
 
-def recipe_for_new(exhibit: Exhibit, version: Version) -> Recipe:
+def config_for_new(exhibit: Exhibit, version: Version) -> DescriptionConfig:
     """A new document gets the version's prompts, so that an edit waits for its re-index."""
-    return replace(version.recipe, model=exhibit.settings.vlm_model or "")
+    return replace(version.config, model=exhibit.settings.vlm_model or "")
 
 
 def require_model(exhibit: Exhibit, name: str | None = None) -> None:
@@ -44,9 +46,9 @@ def require_model(exhibit: Exhibit, name: str | None = None) -> None:
         )
 
 
-def model_key(recipe: Recipe, kind: Kind) -> str:
-    """Stands for all in the recipe that a model's description of this kind depends on."""
-    return version_of("\0".join([recipe.model, *(recipe.prompts[n] for n in MODEL_PROMPTS[kind])]))
+def model_key(config: DescriptionConfig, kind: Kind) -> str:
+    """Stands for all in the config that a model's description of this kind depends on."""
+    return version_of("\0".join([config.model, *(config.prompts[n] for n in MODEL_PROMPTS[kind])]))
 
 
 def active_version(exhibit: Exhibit) -> Version | None:
@@ -69,7 +71,7 @@ def writable_version(exhibit: Exhibit) -> Version:
     if version is None:
         embedder = exhibit.settings.embedder or DEFAULT_EMBEDDER
         dimension = encoder(embedder).dimension
-        version = exhibit.store.versions.first(embedder, dimension, current_recipe(exhibit))
+        version = exhibit.store.versions.first(embedder, dimension, current_config(exhibit))
     check_dimension(version)
     if exhibit.store.versions.is_empty(version.id):
         exhibit.engine.create(version.index_name, version.dimension)

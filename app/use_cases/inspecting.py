@@ -1,7 +1,6 @@
 """One element in its other forms: as data, and as a model sees it."""
 
 from app.exhibit import Exhibit
-from app.spreadsheets import Value
 from app.use_cases.asking import pixels
 from app.use_cases.prompting import current_prompts
 from generation.context import element_view
@@ -10,6 +9,7 @@ from store.documents import Visible
 from store.elements import Element
 from store.errors import NotFound
 from store.grids import body_rows, column_labels, row_texts
+from store.spreadsheets.writing import Value
 
 
 def sent_to_model(exhibit: Exhibit, element_id: str, visible: Visible) -> list[str | bytes]:

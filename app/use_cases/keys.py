@@ -9,14 +9,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from typing import get_args
 
-from starlette.requests import HTTPConnection
-
 from app.exhibit import Exhibit
 from app.use_cases.library import check_collection
 from language.text import clean
 from store.documents import Visible
 from store.errors import BadInput, ExhibitError
-from store.sql.keys import Key, Keys, Role
+from store.sql.keys import Key, Role
 
 PREFIX = "exk_"
 ROLES: tuple[Role, ...] = get_args(Role)  # each may do all that those before it may
@@ -56,10 +54,12 @@ class Caller:
 LOCAL_USER = Caller("admin", None)
 
 
-def caller_of(request: HTTPConnection) -> Caller:
-    """Whom the gate let in. It fails for a request that has not been asked for a key."""
-    caller: Caller = request.state.caller
-    return caller
+def all_keys(exhibit: Exhibit) -> list[Key]:
+    return exhibit.store.keys.all()
+
+
+def keys_in_use(exhibit: Exhibit) -> bool:
+    return exhibit.store.keys.any_made()
 
 
 def create_key(
@@ -112,8 +112,8 @@ def sign_out(exhibit: Exhibit, session: str) -> None:
 class Keyring:
     """Tells who holds a secret. `exposed` says that other machines can reach the server."""
 
-    def __init__(self, keys: Keys, exposed: bool) -> None:
-        self._keys = keys
+    def __init__(self, exhibit: Exhibit, exposed: bool) -> None:
+        self._keys = exhibit.store.keys
         self._exposed = exposed
         self._remembered: dict[str, Caller | None] = {}
         self._forget_at = 0.0

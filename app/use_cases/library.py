@@ -14,7 +14,6 @@ from language.text import clean
 from store.blobs import digest_of, is_intact, require_room
 from store.documents import DEFAULT_COLLECTION, Document, Scope, Source, Visible, document_id
 from store.errors import BadInput, Conflict, ExhibitError, NotFound
-from store.sql.jobs import Job
 
 if TYPE_CHECKING:
     from app.jobs.pipeline.reading import Again
@@ -35,6 +34,7 @@ class Upload:
     metadata: Mapping[str, str] = field(default_factory=dict)
     password: str | None = field(default=None, repr=False)
     docling_json: Path | None = None
+    bulk: bool = False  # one of many, so that it gives way to uploads that a person waits for
 
 
 def add_document(
@@ -89,17 +89,6 @@ def read_again(exhibit: Exhibit, key: str, pages: "Again", visible: Visible = No
     job_id = exhibit.store.documents.requeue(key, {"again": pages})
     exhibit.job_queued.set()
     return job_id
-
-
-def cancel_job(exhibit: Exhibit, job_id: str, visible: Visible = None) -> Job:
-    """It stops at its next step. A document that was not yet searchable is cancelled with it."""
-    store = exhibit.store
-    job = store.jobs.get(job_id, visible)
-    if job.kind == "ingest":
-        store.documents.end_ingest(job, "cancelled")
-    else:
-        store.jobs.update(job_id, status="cancelled", error=None)
-    return store.jobs.get(job_id)
 
 
 def set_metadata(
@@ -169,7 +158,8 @@ def _store(
             raise BadInput(f"{name} changed while it was being added.", "Add it again.")
         pdf = sha256 if prepared.pdf == upload.path else _keep(exhibit, key, prepared.pdf)
         layout = _keep(exhibit, key, prepared.layout) if prepared.layout else ""
-        return documents.accept(key, Source(sha256, pdf, layout, clean(prepared.title)), metadata)
+        source = Source(sha256, pdf, layout, clean(prepared.title))
+        return documents.accept(key, source, metadata, urgent=not upload.bulk)
 
 
 def _keep(exhibit: Exhibit, key: str, path: Path) -> str:
@@ -179,9 +169,7 @@ def _keep(exhibit: Exhibit, key: str, path: Path) -> str:
 
 def _opened(exhibit: Exhibit, upload: Upload, name: str, folder: Path) -> "Prepared":
     try:
-        return exhibit.interactive_workers.run(
-            _prepare, upload, name, folder, seconds=OPENING_SECONDS
-        )
+        return exhibit.upload_workers.run(_prepare, upload, name, folder, seconds=OPENING_SECONDS)
     except Exception as error:
         require_room(folder)  # a parser that cannot write its copy blames the file
         if isinstance(error, ExhibitError):

@@ -54,10 +54,10 @@ def _ready(exhibit: Exhibit, document_id: str, visible: Visible) -> Document:
 def _described(store: Store, document: Document) -> dict[str, Described]:
     version = store.versions.active()
     indexed = version and store.versions.indexed(version.id, document.id).get(document.id)
-    if not (indexed and indexed.recipe.model):
+    if not (indexed and indexed.config.model):
         return {}
     elements = list(store.elements.of(document.id, kinds=["table", "figure"], decoration=False))
-    return model_descriptions(store, elements, indexed.recipe)
+    return model_descriptions(store, elements, indexed.config)
 
 
 def count_ahead(document_id: str) -> None:

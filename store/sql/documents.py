@@ -11,7 +11,7 @@ from store.documents import Coverage, Document, Scope, Source, Status, Visible
 from store.elements import Outcome
 from store.errors import NotFound
 from store.sql.database import Database
-from store.sql.jobs import OPEN, Job, new_job
+from store.sql.jobs import OPEN, URGENT, Job, new_job
 from store.sql.tables import (
     AnswerRow,
     AnswerSourceRow,
@@ -80,7 +80,9 @@ class Documents:
             if row and not row.pdf_blob and _added_at(row) == reserved_at:
                 _delete(session, row)
 
-    def accept(self, document_id: str, source: Source, metadata: Mapping[str, str]) -> bool:
+    def accept(
+        self, document_id: str, source: Source, metadata: Mapping[str, str], urgent: bool = False
+    ) -> bool:
         """Show the document and queue its job, as one. False if another upload got there first."""
         with self._database.writing() as session:
             row = _row(session, document_id)
@@ -89,7 +91,8 @@ class Documents:
             row.pdf_blob, row.layout_blob, row.pdf_title = source.pdf, source.layout, source.title
             row.given = dict(metadata)
             _write_tags(session, row)
-            session.add(new_job("ingest", row.id, row.collection, total=row.page_count))
+            arguments = URGENT if urgent else None
+            session.add(new_job("ingest", row.id, row.collection, arguments, row.page_count))
             return True
 
     def requeue(self, document_id: str, arguments: Mapping[str, Any] | None = None) -> str:

@@ -13,6 +13,8 @@ from store.sql.database import Database
 from store.sql.tables import JobRow
 
 OPEN = col(JobRow.status).in_(["queued", "processing"])
+ENDED = ("ready", "failed", "cancelled")
+URGENT = {"urgent": True}  # in a job's arguments: a person is waiting for it
 
 
 @dataclass(frozen=True)
@@ -30,7 +32,11 @@ class Job:
 
     @property
     def is_open(self) -> bool:
-        return self.status in ("queued", "processing")
+        return self.status not in ENDED
+
+    @property
+    def is_urgent(self) -> bool:
+        return bool(self.arguments.get("urgent"))
 
 
 def new_job(
@@ -87,11 +93,10 @@ class Jobs:
         with self._database.writing() as session:
             session.exec(update(JobRow).where(OPEN).values(dispatched=False))
 
-    def waiting_kinds(self) -> list[str]:
+    def any_queued(self) -> bool:
         with self._database.reading() as session:
-            return list(
-                session.exec(select(JobRow.kind).where(JobRow.status == "queued").distinct())
-            )
+            query = select(JobRow.id).where(JobRow.status == "queued").limit(1)
+            return session.exec(query).first() is not None
 
     def latest(self, kind: str, subject: str) -> Job | None:
         query = select(JobRow).where(JobRow.kind == kind, JobRow.subject == subject)
@@ -105,6 +110,8 @@ class Jobs:
 
     def update(self, job_id: str, **values: Any) -> bool:
         """A job that has ended stays as it ended. False if it has."""
+        if values.get("status") in ENDED:
+            values["arguments"] = {}  # they may name documents that are deleted later
         with self._database.writing() as session:
             change = update(JobRow).where(col(JobRow.id) == job_id, OPEN).values(values)
             return session.exec(change).rowcount > 0

@@ -123,7 +123,7 @@ class VersionRow(SQLModel, table=True):
     state: str
     embedder: str
     dimension: int
-    recipe: bytes
+    config: bytes
     turn: int = 0  # the order in which versions became active; 0 if it never did
     created_at: datetime = moment()
 
@@ -134,7 +134,7 @@ class IndexedRow(SQLModel, table=True):
     __tablename__ = "indexed"
     version_id: int = owner("version")
     document_id: str = owner("document", index=True)
-    recipe: bytes
+    config: bytes
     points: int
     revision: int
 

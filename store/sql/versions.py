@@ -10,14 +10,14 @@ from store.packing import pack, unpack
 from store.sql.database import Database
 from store.sql.jobs import OPEN
 from store.sql.tables import DocumentRow, IndexedRow, JobRow, VersionRow
-from store.versions import Indexed, Recipe, Version, VersionState
+from store.versions import DescriptionConfig, Indexed, Version, VersionState
 
 _ALL = select(VersionRow).order_by(col(VersionRow.id))
 
 
 @lru_cache(maxsize=64)
-def _recipe(packed: bytes) -> Recipe:
-    return unpack(Recipe, packed)
+def _config(packed: bytes) -> DescriptionConfig:
+    return unpack(DescriptionConfig, packed)
 
 
 class Versions:
@@ -36,7 +36,7 @@ class Versions:
     def active(self) -> Version | None:
         return next((version for version in self.all() if version.state == "active"), None)
 
-    def first(self, embedder: str, dimension: int, recipe: Recipe) -> Version:
+    def first(self, embedder: str, dimension: int, config: DescriptionConfig) -> Version:
         """The active version, made now if there is none."""
         with self._database.writing() as session:
             self._database.lock(session, "versions")
@@ -46,7 +46,7 @@ class Versions:
                     state="active",
                     embedder=embedder,
                     dimension=dimension,
-                    recipe=pack(recipe),
+                    config=pack(config),
                     turn=1,
                 )
                 session.add(row)
@@ -58,7 +58,7 @@ class Versions:
             query = query.where(IndexedRow.document_id == document_id)
         with self._database.reading() as session:
             return {
-                r.document_id: Indexed(_recipe(r.recipe), r.points, r.revision)
+                r.document_id: Indexed(_config(r.config), r.points, r.revision)
                 for r in session.exec(query)
             }
 
@@ -70,7 +70,7 @@ class Versions:
     def mark_indexed(self, version_id: int, document_id: str, indexed: Indexed) -> None:
         row = {"version_id": version_id, "document_id": document_id, **vars(indexed)}
         with self._database.writing() as session:
-            self._database.put(session, IndexedRow, [{**row, "recipe": pack(indexed.recipe)}])
+            self._database.put(session, IndexedRow, [{**row, "config": pack(indexed.config)}])
 
     def start(self, job: JobRow, new: Version | None) -> str:
         """Queue a job that changes the active version, with the version that it is to build."""
@@ -85,7 +85,7 @@ class Versions:
                     state="building",
                     embedder=new.embedder,
                     dimension=new.dimension,
-                    recipe=pack(new.recipe),
+                    config=pack(new.config),
                 )
                 session.add(row)
                 session.flush()
@@ -145,4 +145,4 @@ def _lacking(session: Session, version_id: int) -> list[str]:
 def _version(row: VersionRow) -> Version:
     assert row.id is not None
     state = cast(VersionState, row.state)
-    return Version(row.id, state, row.embedder, row.dimension, _recipe(row.recipe), row.turn)
+    return Version(row.id, state, row.embedder, row.dimension, _config(row.config), row.turn)

@@ -10,15 +10,18 @@ from unittest.mock import Mock
 import psutil
 import pytest
 
+from app.exhibit import worker_exhibit
 from app.jobs.pipeline import reading
 from app.jobs.pipeline.assembling import assemble
 from app.jobs.pipeline.reading import _read as really_read
 from app.jobs.runner import Runner
 from app.use_cases import library, searching
-from app.workers import WorkerLost
+from app.use_cases.deleting import delete_document
+from app.workers import WorkerLost, worker_settings
 from retrieval.search import Search
 from store import blobs
 from store.documents import Scope
+from store.elements import Page
 from store.errors import BadInput, Unavailable
 from tests.running import COMMAND, environment, open_home, prose_pdf, run_exhibit, until
 
@@ -122,9 +125,48 @@ def test_a_file_that_cannot_be_opened_is_blamed_only_if_the_disk_has_room(
     monkeypatch.setattr(blobs, "LEAST_FREE_BYTES", least_free)
     with open_home(tmp_path / "home") as exhibit, pytest.raises(refusal, match=cause):
         monkeypatch.setattr(
-            exhibit.interactive_workers, "run", Mock(side_effect=ValueError("parser fault"))
+            exhibit.upload_workers, "run", Mock(side_effect=ValueError("parser fault"))
         )
         library.add_document(exhibit, library.Upload(file, file.name))
+
+
+def hang_with_a_note(document_id, number):
+    (worker_settings().home / "reading").write_text(str(os.getpid()))
+    time.sleep(3600)
+
+
+def test_deleting_a_document_stops_the_page_that_is_being_read(tmp_path, monkeypatch):
+    (pdf := tmp_path / "depots.pdf").write_bytes(prose_pdf(*pages(4)))
+    monkeypatch.setattr(reading, "_read", hang_with_a_note)
+    with open_home(tmp_path / "home") as exhibit, Runner(exhibit):
+        key = library.add_document(exhibit, library.Upload(pdf, pdf.name))[0].id
+        note = tmp_path / "home" / "reading"
+        reader = int(until(lambda: note.exists() and note.read_text()))
+        delete_document(exhibit, key)
+        until(lambda: not psutil.pid_exists(reader), seconds=30)
+        assert exhibit.workers.run(os.getpid, seconds=60) != reader
+
+
+def read_slowly(document_id, number):
+    time.sleep(0.5)
+    worker_exhibit().store.pages.put(document_id, Page(number, "blank"))
+
+
+@pytest.mark.parametrize("declared", [True, False])
+def test_an_upload_does_not_wait_for_a_bulk_load(tmp_path, monkeypatch, declared):
+    def add(name, page_count, bulk):
+        (pdf := tmp_path / name).write_bytes(prose_pdf(*[name] * page_count))
+        return library.add_document(exhibit, library.Upload(pdf, name, bulk=bulk))[0].id
+
+    monkeypatch.setattr(reading, "_read", read_slowly)
+    with open_home(tmp_path / "home") as exhibit, Runner(exhibit):
+        store, size = exhibit.store, 40 if declared else 3
+        load = [add(f"{n}.pdf", size, declared) for n in range(120 // size)]
+        until(lambda: any(map(store.pages.count, load)))
+        time.sleep(1)
+        mine = add("mine.pdf", 1, False)
+        until(lambda: store.documents.get(mine).status == "ready")
+        assert sum(map(store.pages.count, load)) < 60
 
 
 def test_help_imports_nothing_heavy():

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evaluation.questions import Question, questions_in, read_questions, write_questions
-from evaluation.sheets import read_sheet
 from store.elements import Location
 from store.errors import BadInput
 from store.geometry import Box
+from store.spreadsheets.reading import read_spreadsheet
 
 EXPECTED = [
     Question("a", "What was spent, in €; all told?", "r.pdf", "18.4%", [3, 4, 5], ["table"]),
@@ -113,7 +113,7 @@ def test_bad_files_are_refused_with_the_cause(tmp_path, name, text, cause):
 def test_any_cells_survive_any_separator(rows, separator):
     text = io.StringIO()
     csv.writer(text, delimiter=separator).writerows([("Question", "Note"), *rows])
-    sheet = read_sheet("a.csv", text.getvalue().encode(), {"question": []}, "question")
+    sheet = read_spreadsheet("a.csv", text.getvalue().encode(), {"question": []}, "question")
     assert [tuple(row.cells) for row in sheet.rows] == rows
 
 

@@ -87,8 +87,8 @@ def test_comparison_pairs_questions():
     found = compare(before, after[::-1])
     assert (len(found.better), found.worse, len(found.unchanged)) == (19, ["q0"], 20)
     assert found.change.mean == 45
-    assert found.beyond_noise
-    assert not compare(before, before).beyond_noise
+    assert found.change.low > 0
+    assert compare(before, before).change.mean == 0
 
 
 def test_trec_lines_have_no_stray_spaces():

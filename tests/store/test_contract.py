@@ -19,11 +19,11 @@ from store.sql.audit import Audit
 from store.sql.elements import Correction
 from store.sql.jobs import new_job
 from store.sql.transfer import all_tables
-from store.versions import Description, Indexed, Recipe
+from store.versions import Description, DescriptionConfig, Indexed
 from tests.running import open_home
 from tests.servers import on_servers
 
-RECIPE = Recipe({"table_summary": "Table."})
+CONFIG = DescriptionConfig({"table_summary": "Table."})
 
 
 @pytest.fixture(params=["embedded", "servers"])
@@ -54,9 +54,9 @@ def ready(store, key, **options):
         for n in range(3)
     ]
     store.elements.replace(key, figures)
-    version = store.versions.first("embedder", 2, RECIPE)
+    version = store.versions.first("embedder", 2, CONFIG)
     store.descriptions.put(version.id, [Description(each.id, 0, "words") for each in figures])
-    store.versions.mark_indexed(version.id, key, Indexed(RECIPE, 4, 0))
+    store.versions.mark_indexed(version.id, key, Indexed(CONFIG, 4, 0))
     assert store.documents.publish(store.jobs.latest("ingest", key), version.id, None)
     return figures
 
@@ -129,7 +129,7 @@ def test_only_an_unchanged_reservation_can_be_abandoned(store):
 
 
 def test_a_job_that_was_called_off_cannot_change_its_document(store):
-    documents, version = store.documents, store.versions.first("embedder", 2, RECIPE)
+    documents, version = store.documents, store.versions.first("embedder", 2, CONFIG)
     accepted(store, "a")
     [first] = store.jobs.open()
     documents.end_ingest(first, "cancelled")
@@ -204,7 +204,7 @@ def test_a_version_is_switched_to_only_when_whole(store):
     with pytest.raises(Conflict):
         store.versions.start(new_job("reindex"), None)
     assert not store.versions.activate(2, job_id)
-    store.versions.mark_indexed(2, "a", Indexed(RECIPE, 4, 0))
+    store.versions.mark_indexed(2, "a", Indexed(CONFIG, 4, 0))
     assert store.versions.activate(2, job_id)
     assert [version.state for version in store.versions.all()] == ["retired", "active"]
 

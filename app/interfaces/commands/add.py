@@ -106,10 +106,11 @@ def retry(
 ) -> None:
     """Read failed pages again."""
     from app.jobs.runner import Runner
+    from app.use_cases import browsing
     from app.use_cases.library import read_again
 
     with open_exhibit() as exhibit, Runner(exhibit):
-        found = exhibit.store.documents.find(scope_of(exhibit, documents))
+        found = browsing.find_documents(exhibit, scope_of(exhibit, documents))
         ids = [each.id for each in found if every_page or each.error or each.status != "ready"]
         for document_id in ids:
             read_again(exhibit, document_id, "all" if every_page else "failed")
@@ -165,14 +166,18 @@ def _ingest(exhibit: Exhibit, entries: list[Entry], manners: Manners) -> Batch:
 
 
 def _finished(exhibit: Exhibit, ids: list[str]) -> list[Document]:
+    from app.use_cases import browsing, job_queue
+
     def jobs(kind: str) -> list[str]:
-        return [job.id for job in exhibit.store.jobs.open(kind) if job.subject in wanted]
+        return [job.id for job in job_queue.open_jobs(exhibit, kind) if job.subject in wanted]
 
     wanted = set(ids)
     follow(exhibit, jobs("ingest"), "Reading pages")
     if exhibit.model:
         follow(exhibit, jobs("describe"), "Describing", MODEL_PATIENCE_SECONDS)
-    return [each for one in ids for each in exhibit.store.documents.find(Scope(documents=[one]))]
+    return [
+        each for one in ids for each in browsing.find_documents(exhibit, Scope(documents=[one]))
+    ]
 
 
 def outcome_counts(counts: dict[str, int] | Counter[str]) -> str:
@@ -180,6 +185,8 @@ def outcome_counts(counts: dict[str, int] | Counter[str]) -> str:
 
 
 def _report(exhibit: Exhibit, batch: Batch, as_json: bool) -> None:
+    from app.use_cases import browsing
+
     total: Counter[str] = Counter()
     for document in batch.documents:
         total.update(document.outcomes)
@@ -189,7 +196,7 @@ def _report(exhibit: Exhibit, batch: Batch, as_json: bool) -> None:
     else:
         for document in batch.documents:
             say(summary(document))
-            for page in exhibit.store.pages.of(document.id) if document.error else ():
+            for page in browsing.pages_of(exhibit, document.id) if document.error else ():
                 if page.outcome == "failed":
                     say(f"    page {page.number}: {page.reason}")
         say(

@@ -41,8 +41,10 @@ def list_documents(
     collection: InCollections = None, tag: WithTags = None, as_json: AsJson = False
 ) -> None:
     """List documents, newest first."""
+    from app.use_cases import browsing
+
     with open_exhibit() as exhibit:
-        documents = exhibit.store.documents.find(scope_of(exhibit, None, collection, tag))
+        documents = browsing.find_documents(exhibit, scope_of(exhibit, None, collection, tag))
     if as_json:
         say_json({"items": documents})
     else:

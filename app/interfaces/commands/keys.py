@@ -52,8 +52,10 @@ def create(
 @keys.command("list")
 def list_keys(as_json: AsJson = False) -> None:
     """List the keys, without their secrets."""
+    from app.use_cases.keys import all_keys
+
     with open_exhibit() as exhibit:
-        found = exhibit.store.keys.all()
+        found = all_keys(exhibit)
     if as_json:
         say_json({"items": found})
     else:

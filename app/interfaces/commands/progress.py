@@ -24,8 +24,10 @@ def follow(exhibit: Exhibit, job_ids: Sequence[str], what: str, patience: float 
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    store, console = exhibit.store, Console(stderr=True)
-    jobs = {job_id: store.jobs.get(job_id) for job_id in job_ids}
+    from app.use_cases.job_queue import get_job, open_jobs
+
+    console = Console(stderr=True)
+    jobs = {job_id: get_job(exhibit, job_id) for job_id in job_ids}
     told: set[str] = set()
     moving_at = logged_at = time.monotonic()
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -33,8 +35,8 @@ def follow(exhibit: Exhibit, job_ids: Sequence[str], what: str, patience: float 
         bar = progress.add_task(what)
         while waiting := [job.id for job in jobs.values() if job.is_open]:
             time.sleep(POLL_SECONDS * (1 + len(waiting) / 200))
-            still_open = {job.id: job for job in store.jobs.open()}
-            jobs |= {each: still_open.get(each) or store.jobs.get(each) for each in waiting}
+            still_open = {job.id: job for job in open_jobs(exhibit)}
+            jobs |= {each: still_open.get(each) or get_job(exhibit, each) for each in waiting}
             done, total = (sum(getattr(j, n) for j in jobs.values()) for n in ("done", "total"))
             progress.update(bar, completed=done, total=total or None)
             now = time.monotonic()

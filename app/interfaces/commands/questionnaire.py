@@ -94,11 +94,11 @@ def run(
 @group.command("list")
 def list_questionnaires(as_json: AsJson = False) -> None:
     """List questionnaires, newest first."""
-    from app.use_cases.questionnaires.grid import grid_of, questionnaires
-    from app.use_cases.questionnaires.shown import QuestionnaireOut
+    from app.interfaces.questionnaire_schemas import QuestionnaireOut
+    from app.use_cases.questionnaires.grid import all_grids
 
     with open_exhibit() as exhibit:
-        grids = [grid_of(exhibit, each.id) for each in questionnaires(exhibit).all()]
+        grids = all_grids(exhibit)
     if as_json:
         say_json({"items": [QuestionnaireOut.of(each) for each in grids]})
     else:
@@ -112,12 +112,12 @@ def show(
     as_json: AsJson = False,
 ) -> None:
     """Print the cells."""
-    from app.use_cases.questionnaires.grid import questionnaires
-    from app.use_cases.questionnaires.shown import CellOut, GridOut
+    from app.interfaces.questionnaire_schemas import CellOut, GridOut
+    from app.use_cases.questionnaires.grid import cells_of
 
     with open_exhibit() as exhibit:
         found = _grid(exhibit, which)
-        entries = questionnaires(exhibit).entries(found.questionnaire.id)
+        entries = cells_of(exhibit, found.questionnaire.id)
         places = {document.id: at for at, document in enumerate(found.documents)}
         entries = [
             each
@@ -195,9 +195,9 @@ def delete(
 
 
 def _grid(exhibit: Exhibit, which: str) -> Grid:
-    from app.use_cases.questionnaires.grid import grid_of, questionnaires
+    from app.use_cases.questionnaires.grid import grid_of, ids_named
 
-    ids = [each.id for each in questionnaires(exhibit).all() if which in (each.id, each.name)]
+    ids = ids_named(exhibit, which)
     if not ids:
         raise NotFound(
             f"There is no questionnaire {which!r}.", "`exhibit questionnaire list` shows them."
@@ -220,9 +220,9 @@ def _cell(exhibit: Exhibit, which: str, name: str, number: int) -> CellReview:
 
 
 def _finish(exhibit: Exhibit, key: str, output: Path | None, as_json: bool) -> None:
+    from app.interfaces.questionnaire_schemas import GridOut
     from app.jobs.runner import Runner
     from app.use_cases.questionnaires.grid import grid_of
-    from app.use_cases.questionnaires.shown import GridOut
 
     if queued := grid_of(exhibit, key).job:
         with Runner(exhibit):
@@ -275,7 +275,7 @@ def _summary(found: Grid) -> str:
 
 
 def _cell_line(entry: Entry) -> str:
-    from app.use_cases.questionnaires.shown import BriefCell, in_brief
+    from app.use_cases.questionnaires.cells import BriefCell, in_brief
 
     cell = BriefCell.of(entry)
     parts = [cell.shown or f"({cell.status.replace('_', ' ')})"]

@@ -100,13 +100,12 @@ def say_answer(exhibit: Exhibit, answer: Answer) -> None:
 
 
 def _say_hits(exhibit: Exhibit, hits: list[Hit], explain: bool) -> None:
+    from app.use_cases.asking import resolve
     from app.use_cases.viewing import view_url
 
     if not hits:
         say("Nothing found. `exhibit list` shows what can be searched.")
-    elements = {
-        each.id: each for each in exhibit.store.elements.by_ids([h.element_id for h in hits])
-    }
+    elements = {each.element.id: each.element for each in resolve(exhibit, hits)}
     names = _names(exhibit, [hit.locations[0].document_id for hit in hits])
     for number, hit in enumerate((hit for hit in hits if hit.element_id in elements), 1):
         first, *others = hit.locations
@@ -122,6 +121,8 @@ def _say_hits(exhibit: Exhibit, hits: list[Hit], explain: bool) -> None:
 
 
 def _names(exhibit: Exhibit, ids: list[str]) -> dict[str, str]:
-    found = exhibit.store.documents.find(Scope(documents=ids))
+    from app.use_cases import browsing
+
+    found = browsing.find_documents(exhibit, Scope(documents=ids))
     named = {each.id: f"{each.name} ({each.error})" if each.error else each.name for each in found}
     return {each: named.get(each, each) for each in ids}

@@ -53,6 +53,7 @@ def reindex(
     as_json: AsJson = False,
 ) -> None:
     """Redo what a change of prompt, model or embedder has made stale."""
+    from app.use_cases import job_queue
     from app.use_cases.reindex.plan import Order
     from app.use_cases.reindex.versions import plan_reindex, start_reindex
     from evaluation.questions import read_questions
@@ -63,7 +64,7 @@ def reindex(
         (complain if as_json else say)(_in_words(plan))
         if dry_run:
             return say_json({"plan": plan, "job_id": None}) if as_json else None
-        for job in exhibit.store.jobs.open("reindex"):
+        for job in job_queue.open_jobs(exhibit, "reindex"):
             complain(f"Finishing re-index job {job.id} first.")
             _wait(exhibit, job.id)
             plan = plan_reindex(exhibit, order)
@@ -88,9 +89,11 @@ def rollback() -> None:
 @versions.command("list")
 def list_versions() -> None:
     """Each version, with what made it."""
+    from app.use_cases.reindex.versions import all_versions
+
     with open_exhibit() as exhibit:
-        for each in exhibit.store.versions.all():
-            say(f"{each.id:>3}  {each.state:<9} {each.embedder}  {each.recipe.model or 'no model'}")
+        for each in all_versions(exhibit):
+            say(f"{each.id:>3}  {each.state:<9} {each.embedder}  {each.config.model or 'no model'}")
 
 
 @versions.command()
@@ -107,13 +110,11 @@ def compare(version: int, questions: Path) -> None:
     """Score a version against the active one."""
     from dataclasses import asdict
 
-    from app.use_cases.reindex.comparison import compare_versions
+    from app.use_cases.reindex.comparison import compare_with_active
     from evaluation.questions import read_questions
 
     with open_exhibit() as exhibit:
-        other = exhibit.store.versions.get(version)
-        active = exhibit.store.versions.active() or other
-        _say_comparison(asdict(compare_versions(exhibit, read_questions(questions), active, other)))
+        _say_comparison(asdict(compare_with_active(exhibit, version, read_questions(questions))))
 
 
 @versions.command()
@@ -124,7 +125,7 @@ def prune(
     from app.use_cases.reindex import versions
 
     with open_exhibit() as exhibit:
-        for each in version or [v.id for v in exhibit.store.versions.all() if v.state == "retired"]:
+        for each in version or versions.retired(exhibit):
             versions.prune(exhibit, each)
             say(f"Pruned version {each}.")
 
@@ -132,8 +133,10 @@ def prune(
 @jobs.command("list")
 def list_jobs() -> None:
     """Jobs that are queued or under way."""
+    from app.use_cases import job_queue
+
     with open_exhibit() as exhibit:
-        for job in exhibit.store.jobs.open():
+        for job in job_queue.open_jobs(exhibit):
             say(
                 f"{job.id}  {job.kind:<14}{job.status:<11}{job.done}/{job.total}  {job.error or ''}"
             )
@@ -142,7 +145,7 @@ def list_jobs() -> None:
 @jobs.command()
 def cancel(job: str) -> None:
     """Stop a job. Model calls that it has made stay paid for."""
-    from app.use_cases.library import cancel_job
+    from app.use_cases.job_queue import cancel_job
 
     with open_exhibit() as exhibit:
         say(f"The job is {cancel_job(exhibit, job).status}.")
@@ -179,8 +182,9 @@ def _confirmed(plan: Plan, yes: bool) -> int:
 
 def _wait(exhibit: Exhibit, job_id: str) -> Job:
     from app.jobs.runner import Runner
+    from app.use_cases import job_queue
 
-    if not (job := exhibit.store.jobs.get(job_id)).is_open:
+    if not (job := job_queue.get_job(exhibit, job_id)).is_open:
         return job
     with Runner(exhibit):
         return follow(exhibit, [job_id], "Indexing documents")[0]

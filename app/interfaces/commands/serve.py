@@ -83,9 +83,10 @@ def _settings() -> ServerSettings:
 
 def _refuse_without_keys(exhibit: Exhibit, host: str) -> None:
     from app.interfaces.rest.middleware.origins import is_loopback
+    from app.use_cases.keys import keys_in_use
 
     address = _settings().public_origin if is_loopback(host) else repr(host)
-    if address and not exhibit.store.keys.any_made():
+    if address and not keys_in_use(exhibit):
         raise BadInput(
             f"Other machines could reach {address}, and there are no keys.",
             "Run `exhibit keys create NAME --role admin` first.",

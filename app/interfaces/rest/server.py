@@ -60,8 +60,8 @@ def create_app(
         with Runner(exhibit):
             yield
 
-    settings, store = settings or load_settings(ServerSettings), exhibit.store
-    metrics = Registry(store.metrics)
+    settings = settings or load_settings(ServerSettings)
+    metrics = Registry(exhibit)
     app = _Api(
         title="Exhibit",
         summary="Cited answers from the tables, charts, drawings and scans in your documents.",
@@ -69,8 +69,8 @@ def create_app(
         lifespan=lifespan,
         middleware=[
             Middleware(Observed, metrics.requests),
-            Middleware(Gate, store.keys, on_loopback, settings.public_origin),
-            Middleware(Limits, store.jobs, settings),
+            Middleware(Gate, exhibit, on_loopback, settings.public_origin),
+            Middleware(Limits, exhibit, settings),
         ],
         dependencies=[Depends(check_form_fields)],
         responses=problems.DOCUMENTED,

@@ -6,6 +6,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from app.exhibit import Exhibit
+from app.use_cases import browsing
 from app.use_cases.keys import Caller
 from store.errors import ExhibitError, NotFound
 from store.geometry import Box
@@ -31,10 +32,10 @@ def citation_page(
     exhibit: Exhibit, document_id: str, number: int, box: Box | None, who: Caller
 ) -> HTMLResponse:
     """Whole without scripts, since its link is pasted into spreadsheets and audit files."""
-    document = exhibit.store.documents.get(document_id, who.collections)
+    document = browsing.get_document(exhibit, document_id, who.collections)
     if number > document.page_count:
         raise NotFound(f"{document.name} has no page {number}.")
-    read = exhibit.store.pages.of(document_id, range(number, number + 1))
+    read = browsing.pages_of(exhibit, document_id, who.collections, range(number, number + 1))
     return _page(
         "citation.html",
         who,

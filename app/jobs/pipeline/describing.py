@@ -21,7 +21,7 @@ from prompts.loader import Prompts
 from store.described import Described
 from store.elements import Element
 from store.packing import pack, unpack
-from store.versions import Recipe
+from store.versions import DescriptionConfig
 
 AroundCall = Callable[[Element], AbstractContextManager[None]]
 ELEMENTS_AT_ONCE = 64
@@ -40,42 +40,44 @@ class Paid:
     cut_off: str = ""  # the finish reason
 
 
-def undescribed(exhibit: Exhibit, elements: Sequence[Element], recipe: Recipe) -> list[Element]:
-    done = model_descriptions(exhibit.store, elements, recipe)
-    return [each for each in elements if recipe.model and max_calls(each) and each.id not in done]
+def undescribed(
+    exhibit: Exhibit, elements: Sequence[Element], config: DescriptionConfig
+) -> list[Element]:
+    done = model_descriptions(exhibit.store, elements, config)
+    return [each for each in elements if config.model and max_calls(each) and each.id not in done]
 
 
 def describe_document(
     exhibit: Exhibit,
     document_id: str,
-    recipe: Recipe,
+    config: DescriptionConfig,
     around_call: AroundCall,
     pages: range | None = None,
 ) -> None:
     elements = exhibit.store.elements.of(document_id, pages, ["table", "figure"], decoration=False)
     while some := list(islice(elements, ELEMENTS_AT_ONCE)):
-        describe_elements(exhibit, some, recipe, around_call)
+        describe_elements(exhibit, some, config, around_call)
 
 
 def describe_elements(
     exhibit: Exhibit,
     elements: Sequence[Element],
-    recipe: Recipe,
+    config: DescriptionConfig,
     around_call: AroundCall = lambda element: nullcontext(),
 ) -> None:
     """Each is stored as it arrives. If any fails, the others still finish before it is raised."""
 
     def keep(element: Element, described: Described) -> None:
-        key = model_key(recipe, element.kind)
+        key = model_key(config, element.kind)
         exhibit.store.descriptions.put_by_model(element.id, key, pack(described))
 
     def one(element: Element) -> None:
         ask = cached_ask(exhibit, element.document_id, lambda: around_call(element))
         picture = crop_image(exhibit, element)
         with suppress(NotAllowed):
-            keep(element, asyncio.run(describe(element, picture, Prompts(recipe.prompts), ask)))
+            keep(element, asyncio.run(describe(element, picture, Prompts(config.prompts), ask)))
 
-    wanting = undescribed(exhibit, elements, recipe)
+    wanting = undescribed(exhibit, elements, config)
     started = [exhibit.model_calls.submit(one, element) for element in wanting]
     wait(started)
     for element, future in zip(wanting, started, strict=True):
@@ -83,7 +85,7 @@ def describe_elements(
             future.result()
         except Refused as error:
             # Only a server that has taken others is known to be at odds with this one alone.
-            if not model_descriptions(exhibit.store, elements, recipe):
+            if not model_descriptions(exhibit.store, elements, config):
                 raise
             keep(element, Described("fallback", error.cause))
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.exhibit import Exhibit, worker_exhibit
-from app.use_cases.index_versions import model_key, recipe_for_new, writable_version
+from app.use_cases.index_versions import config_for_new, model_key, writable_version
 from ingest.descriptions import parts_of
 from language.text import clean
 from prompts.loader import Prompts
@@ -21,7 +21,7 @@ from store.elements import Element
 from store.packing import unpack
 from store.sql.elements import Correction
 from store.store import Store
-from store.versions import Indexed, Recipe, Version
+from store.versions import DescriptionConfig, Indexed, Version
 
 PAGES_A_TASK = 8
 
@@ -30,17 +30,19 @@ def batches(page_count: int, size: int) -> list[range]:
     return [range(at, min(at + size, page_count + 1)) for at in range(1, page_count + 1, size)]
 
 
-def index_document(exhibit: Exhibit, version: Version, document_id: str, recipe: Recipe) -> None:
+def index_document(
+    exhibit: Exhibit, version: Version, document_id: str, config: DescriptionConfig
+) -> None:
     """Calls no model: it uses the model's descriptions that are stored, and templates otherwise."""
     document = exhibit.store.documents.get(document_id)
     revision = exhibit.store.documents.source(document_id).revision
     kept: list[int] = []
     try:
-        for points in _prepared(exhibit, version, document, recipe):
+        for points in _prepared(exhibit, version, document, config):
             exhibit.engine.upsert(version.index_name, points)
             kept += [point.id for point in points]
         exhibit.engine.delete(version.index_name, document_id, keep=kept)
-        indexed = Indexed(recipe, len(kept), revision)
+        indexed = Indexed(config, len(kept), revision)
         exhibit.store.versions.mark_indexed(version.id, document_id, indexed)
     except Exception:
         if not exhibit.store.documents.exists(document_id):  # deleted while points went in
@@ -49,33 +51,35 @@ def index_document(exhibit: Exhibit, version: Version, document_id: str, recipe:
 
 
 def index_in_active(exhibit: Exhibit, document_id: str) -> Version:
-    """By the recipe that the document already has there, if it has one."""
+    """By the config that the document already has there, if it has one."""
     version = writable_version(exhibit)
     indexed = exhibit.store.versions.indexed(version.id, document_id).get(document_id)
-    recipe = indexed.recipe if indexed else recipe_for_new(exhibit, version)
-    index_document(exhibit, version, document_id, recipe)
+    config = indexed.config if indexed else config_for_new(exhibit, version)
+    index_document(exhibit, version, document_id, config)
     return version
 
 
 def _prepared(
-    exhibit: Exhibit, version: Version, document: Document, recipe: Recipe
+    exhibit: Exhibit, version: Version, document: Document, config: DescriptionConfig
 ) -> Iterator[list[IndexPoint]]:
     """Only a few tasks run ahead, so that memory does not grow with the document."""
     ahead: deque[Future[list[IndexPoint]]] = deque()
     for pages in batches(document.page_count, PAGES_A_TASK):
-        ahead.append(exhibit.workers.submit(_points, version, document, recipe, pages))
+        ahead.append(exhibit.workers.submit(_points, version, document, config, pages))
         if len(ahead) > 2 * exhibit.settings.workers:
             yield exhibit.workers.result(ahead.popleft())
     yield from map(exhibit.workers.result, ahead)
 
 
-def described_parts(store: Store, elements: Sequence[Element], recipe: Recipe) -> list[Part]:
+def described_parts(
+    store: Store, elements: Sequence[Element], config: DescriptionConfig
+) -> list[Part]:
     """The parts of one document's elements. An analyst's word wins, then a model's."""
     if not elements:
         return []
     corrections = store.elements.corrections(elements[0].document_id)
-    by_model = model_descriptions(store, elements, recipe)
-    prompts = Prompts(recipe.prompts)
+    by_model = model_descriptions(store, elements, config)
+    prompts = Prompts(config.prompts)
     parts = []
     for element in elements:
         first, *rest = parts_of(element, prompts)
@@ -94,19 +98,21 @@ def described_parts(store: Store, elements: Sequence[Element], recipe: Recipe) -
 
 
 def model_descriptions(
-    store: Store, elements: Sequence[Element], recipe: Recipe
+    store: Store, elements: Sequence[Element], config: DescriptionConfig
 ) -> dict[str, Described]:
     found: dict[str, bytes] = {}
-    for kind in {element.kind for element in elements if recipe.model} - {"text"}:
+    for kind in {element.kind for element in elements if config.model} - {"text"}:
         ids = [element.id for element in elements if element.kind == kind]
-        found |= store.descriptions.by_model(ids, model_key(recipe, kind))
+        found |= store.descriptions.by_model(ids, model_key(config, kind))
     return {element_id: unpack(Described, packed) for element_id, packed in found.items()}
 
 
-def _points(version: Version, document: Document, recipe: Recipe, pages: range) -> list[IndexPoint]:
+def _points(
+    version: Version, document: Document, config: DescriptionConfig, pages: range
+) -> list[IndexPoint]:
     store = worker_exhibit().store
     elements = list(store.elements.of(document.id, pages, decoration=False))
-    parts = [part for part in described_parts(store, elements, recipe) if part.page in pages]
+    parts = [part for part in described_parts(store, elements, config) if part.page in pages]
     vectors = _vectors(store, version, document.id, [p.description.text for p in parts])
     store.descriptions.put(version.id, [part.description for part in parts])
     points = []

@@ -27,16 +27,11 @@ def read_pages(exhibit: Exhibit, document_id: str, numbers: range, again: Again 
     if again is None and (twin := store.documents.twin(document_id)):
         store.pages.copy(twin, document_id, missing())
     started = {n: workers.submit(_read, document_id, n, seconds=PAGE_SECONDS) for n in missing()}
-    try:
-        for number, future in started.items():
-            try:
-                workers.result(future)
-            except WorkerLost as lost:
-                _read_once_more(exhibit, document_id, number, lost)
-    finally:
-        for future in started.values():
-            if not future.running():
-                future.cancel()
+    for number, future in started.items():
+        try:
+            workers.result(future)
+        except WorkerLost as lost:
+            _read_once_more(exhibit, document_id, number, lost)
 
 
 def _read_once_more(exhibit: Exhibit, document_id: str, number: int, lost: WorkerLost) -> None:

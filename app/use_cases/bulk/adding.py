@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -27,6 +27,8 @@ from store.errors import BadInput, Damaged, NotFound, TooLarge
 if TYPE_CHECKING:
     from app.use_cases.bulk.downloads import Downloader
 
+FEW_ENTRIES = 3  # more are a bulk load
+
 
 @dataclass(frozen=True)
 class Manners:
@@ -41,12 +43,14 @@ class Added:
     refusal: str = ""
 
 
-def add_all(exhibit: Exhibit, entries: Iterable[Entry], manners: Manners) -> Iterator[Added]:
+def add_all(exhibit: Exhibit, entries: Sequence[Entry], manners: Manners) -> Iterator[Added]:
+    bulk = len(entries) > FEW_ENTRIES
     with ExitStack() as stack:
         adder = _Adder(exhibit, manners, stack)
         for entry in entries:
             try:
-                yield Added(entry, adder.add(entry).id)
+                document = adder.add(replace(entry, upload=replace(entry.upload, bulk=bulk)))
+                yield Added(entry, document.id)
             except (BadInput, TooLarge) as error:
                 yield Added(entry, refusal=f"{_shown(entry.url)}: " * bool(entry.url) + str(error))
             except OSError as error:

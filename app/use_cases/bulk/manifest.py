@@ -9,10 +9,16 @@ from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from app.use_cases.bulk.entries import URL, WEB_PAGES, Entry, entries_at, file_name
-from evaluation.sheets import Columns, Sheet, SheetRow, field_positions, read_sheet
 from ingest import limits
 from language.text import clean
 from store.errors import BadInput, ExhibitError
+from store.spreadsheets.reading import (
+    Columns,
+    Spreadsheet,
+    SpreadsheetRow,
+    field_positions,
+    read_spreadsheet,
+)
 
 MAX_BYTES = 64 * 2**20
 ONLY_MANIFESTS = (".csv", ".tsv", ".jsonl")
@@ -80,15 +86,15 @@ def _as_row(entry: Entry, error: str) -> str:
     return json.dumps(record | tags)
 
 
-def _sheet(path: Path) -> Sheet:
+def _sheet(path: Path) -> Spreadsheet:
     try:
         limits.enforce(path.name, path.stat().st_size, MAX_BYTES, "bytes")
-        return read_sheet(path.name, path.read_bytes(), COLUMNS, "path")
+        return read_spreadsheet(path.name, path.read_bytes(), COLUMNS, "path")
     except OSError as error:
         raise BadInput(f"{path}: {error.strerror}.") from error
 
 
-def _tag_headings(name: str, sheet: Sheet) -> dict[int, str]:
+def _tag_headings(name: str, sheet: Spreadsheet) -> dict[int, str]:
     """By position. A column with no heading, such as a data frame's index, is left out."""
     fields = {at: field for field, at in field_positions(sheet.header, COLUMNS).items()}
     named = {at: fields.get(at, clean(each).casefold()) for at, each in enumerate(sheet.header)}
@@ -98,7 +104,7 @@ def _tag_headings(name: str, sheet: Sheet) -> dict[int, str]:
     return {at: tag for at, tag in named.items() if tag and (at not in fields or tag in TAGS)}
 
 
-def _described(entry: Entry, row: SheetRow, headings: dict[int, str]) -> Entry:
+def _described(entry: Entry, row: SpreadsheetRow, headings: dict[int, str]) -> Entry:
     given, upload = row.values, entry.upload
     tags = {tag: row.cells[at] for at, tag in headings.items() if row.cells[at]}
     if year := re.fullmatch(r"([12])[\W_]?(\d{3})([.,]0+)?", tags.get("year", "")):
@@ -114,7 +120,7 @@ def _described(entry: Entry, row: SheetRow, headings: dict[int, str]) -> Entry:
     return replace(entry, upload=described, sha256=given.get("sha256", "").lower())
 
 
-def _location(row: SheetRow, folder: Path) -> str:
+def _location(row: SpreadsheetRow, folder: Path) -> str:
     """With both a path and a URL, the file is used if it is there."""
     path, url = row.values["path"].strip('"'), row.values.get("url", "")
     if path.lower().startswith("file://"):

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Literal
 
 from app.exhibit import Exhibit
-from app.spreadsheets import Linked, Value, Worksheet, to_csv, to_xlsx
-from app.use_cases.questionnaires.grid import Grid, questionnaires
-from app.use_cases.questionnaires.shown import BriefCell, answer_of, in_brief, url_of
+from app.use_cases.questionnaires.cells import BriefCell, answer_of, in_brief, url_of
+from app.use_cases.questionnaires.grid import Grid
 from store.documents import Document
 from store.questionnaires import Entry
+from store.spreadsheets.writing import Linked, Value, Worksheet, to_csv, to_xlsx
 
 Format = Literal["xlsx", "csv"]
 
@@ -41,7 +41,7 @@ def export(exhibit: Exhibit, grid: Grid, form: Format, base_url: str) -> bytes:
 def _by_document(exhibit: Exhibit, grid: Grid) -> Iterator[tuple[Document, list[Entry | None]]]:
     numbers = range(1, len(grid.questionnaire.questions) + 1)
     for document in grid.documents:
-        entries = questionnaires(exhibit).entries(grid.questionnaire.id, [document.id])
+        entries = exhibit.store.questionnaires.entries(grid.questionnaire.id, [document.id])
         by_number = {entry.question: entry for entry in entries}
         yield document, [by_number.get(number) for number in numbers]
 

@@ -10,7 +10,7 @@ from store.errors import BadInput, Conflict, NotFound, TooLarge
 from store.questionnaires import Amendment, Entry, Question, Questionnaire, Tally
 from store.sql.documents import no_such_document
 from store.sql.jobs import Job
-from store.sql.questionnaires import JOB, Questionnaires
+from store.sql.questionnaires import JOB
 
 MAX_CELLS = 60_000  # a worksheet holds 65,530 links
 MAX_DOCUMENTS = 5000
@@ -25,15 +25,13 @@ class Grid:
     job: Job | None  # the latest run
 
 
-def questionnaires(exhibit: Exhibit) -> Questionnaires:
-    return Questionnaires(exhibit.store.database)
-
-
 def create(exhibit: Exhibit, name: str, questions: list[Question], scope: Scope) -> str:
     """Gives its id. Its first run is queued."""
     documents = _chosen(exhibit, scope)
     _check_size(len(questions), len(documents))
-    key = questionnaires(exhibit).add(clean(name)[:MAX_NAME] or "Untitled", questions, documents)
+    key = exhibit.store.questionnaires.add(
+        clean(name)[:MAX_NAME] or "Untitled", questions, documents
+    )
     exhibit.job_queued.set()
     return key
 
@@ -42,7 +40,7 @@ def run(
     exhibit: Exhibit, key: str, again: bool, adding: Scope | None = None, visible: Visible = None
 ) -> None:
     """Queues a run of the empty cells, or with `again` of them all."""
-    kept = questionnaires(exhibit)
+    kept = exhibit.store.questionnaires
     questions = kept.get(key, visible).questions
     added = _chosen(exhibit, adding.within(visible)) if adding else []
     _check_size(len(questions), len({*kept.document_ids(key), *(each.id for each in added)}))
@@ -51,13 +49,41 @@ def run(
 
 
 def grid_of(exhibit: Exhibit, key: str, visible: Visible = None) -> Grid:
-    kept = questionnaires(exhibit)
+    kept = exhibit.store.questionnaires
     questionnaire = kept.get(key, visible)
     # The job is read first: once it has ended, the tally is whole.
     job = exhibit.store.jobs.latest(JOB, key)
     documents = exhibit.store.documents.find(Scope(visible, kept.document_ids(key)))
     documents.sort(key=lambda each: (each.name.casefold(), each.id))
     return Grid(questionnaire, documents, kept.tally(key), job)
+
+
+def all_grids(exhibit: Exhibit, visible: Visible = None) -> list[Grid]:
+    """Newest first."""
+    return [grid_of(exhibit, each.id) for each in exhibit.store.questionnaires.all(visible)]
+
+
+def ids_named(exhibit: Exhibit, id_or_name: str) -> list[str]:
+    found = exhibit.store.questionnaires.all()
+    return [each.id for each in found if id_or_name in (each.id, each.name)]
+
+
+def cells_of(
+    exhibit: Exhibit,
+    key: str,
+    visible: Visible = None,
+    documents: list[str] | None = None,
+    since: int = 0,
+    limit: int | None = None,
+) -> list[Entry]:
+    """In the order of their last writes, from the one after revision `since`."""
+    exhibit.store.questionnaires.get(key, visible)
+    return exhibit.store.questionnaires.entries(key, documents, since, limit)
+
+
+def stop(exhibit: Exhibit, key: str, visible: Visible = None) -> None:
+    exhibit.store.questionnaires.get(key, visible)
+    exhibit.store.questionnaires.stop(key)
 
 
 def delete(exhibit: Exhibit, key: str, confirm: bool, visible: Visible = None) -> Grid:
@@ -68,13 +94,8 @@ def delete(exhibit: Exhibit, key: str, confirm: bool, visible: Visible = None) -
             f"Deleting it would take its reviewed cells ({reviews:,}).",
             "To go ahead, add `?confirm=true`, or `--confirm` on the command line.",
         )
-    questionnaires(exhibit).delete(key)
+    exhibit.store.questionnaires.delete(key)
     return was
-
-
-def at_stake(exhibit: Exhibit, document_id: str) -> Tally:
-    """The cells, with their acceptances and corrections, that go if this document is deleted."""
-    return questionnaires(exhibit).tally_of_document(document_id)
 
 
 @dataclass(frozen=True)
@@ -88,7 +109,7 @@ class CellReview:
     visible: Visible = None
 
     def look(self) -> Entry:
-        kept = questionnaires(self.exhibit)
+        kept = self.exhibit.store.questionnaires
         kept.get(self.key, self.visible)
         return self._filled(kept.entry(self.key, self.document_id, self.question))
 
@@ -123,7 +144,7 @@ class CellReview:
             accepted = entry.finding if accept else None
             return replace(entry, before=None, accepted=accepted, amendment=amendment)
 
-        kept = questionnaires(self.exhibit)
+        kept = self.exhibit.store.questionnaires
         kept.get(self.key, self.visible)
         return kept.change(self.key, self.document_id, self.question, reviewed)
 

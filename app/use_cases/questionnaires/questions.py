@@ -4,10 +4,10 @@ import re
 from importlib.resources import files
 from pathlib import PurePath
 
-from evaluation.sheets import field_positions, read_sheet, utf8_text
 from language.text import clean
 from store.errors import BadInput, TooLarge
 from store.questionnaires import Question
+from store.spreadsheets.reading import field_positions, read_spreadsheet, utf8_text
 
 MAX_FILE_BYTES = 20 * 2**20
 MAX_QUESTIONS = 1000
@@ -52,7 +52,7 @@ def _is_header(line: str) -> bool:
 def _tabled(name: str, data: bytes) -> list[Question]:
     """A topic holds until the next, as under a merged cell or a row that is only a heading."""
     questions, topic = [], ""
-    for row in read_sheet(name, data, COLUMNS, "question").rows:
+    for row in read_spreadsheet(name, data, COLUMNS, "question").rows:
         text, reference, named = (clean(row.values.get(field, "")) for field in COLUMNS)
         topic = named or topic
         if text:

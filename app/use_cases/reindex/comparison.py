@@ -29,3 +29,10 @@ def compare_versions(
     comparison = compare(old, new)
     assert comparison is not None
     return comparison
+
+
+def compare_with_active(
+    exhibit: Exhibit, version_id: int, questions: Sequence[Question]
+) -> Comparison:
+    other = exhibit.store.versions.get(version_id)
+    return compare_versions(exhibit, questions, exhibit.store.versions.active() or other, other)

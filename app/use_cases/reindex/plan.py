@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from app.exhibit import Exhibit
-from app.use_cases.index_versions import MODEL_PROMPTS, current_recipe, model_key
+from app.use_cases.index_versions import MODEL_PROMPTS, current_config, model_key
 from ingest.descriptions import TEMPLATES
 from store.described import Described, Effort
 from store.elements import Kind
 from store.packing import unpack
-from store.versions import Indexed, Recipe, Version
+from store.versions import DescriptionConfig, Indexed, Version
 
 CALLS_SAMPLED = 300
 
@@ -45,22 +45,24 @@ def wanted_embedder(exhibit: Exhibit, order: Order, active: Version) -> str:
     return order.embedder or exhibit.settings.embedder or active.embedder
 
 
-def wanted_recipe(order: Order, current: Recipe, document_id: str, old: Recipe) -> Recipe:
+def wanted_config(
+    order: Order, current: DescriptionConfig, document_id: str, old: DescriptionConfig
+) -> DescriptionConfig:
     if not order.covers(document_id):
         return old
     if current.model or not old.model:
         return current
     # With no model set, what a model wrote earlier is kept rather than thrown away.
     kept = {name: old.prompts[name] for names in MODEL_PROMPTS.values() for name in names}
-    return Recipe({**current.prompts, **kept}, old.model)
+    return DescriptionConfig({**current.prompts, **kept}, old.model)
 
 
-def make_plan(exhibit: Exhibit, order: Order, current: Recipe | None = None) -> Plan:
+def make_plan(exhibit: Exhibit, order: Order, current: DescriptionConfig | None = None) -> Plan:
     store, plan = exhibit.store, Plan()
     active = store.versions.active()
     if active is None:
         return plan
-    current = current or current_recipe(exhibit, strict=True)
+    current = current or current_config(exhibit, strict=True)
     embedder = wanted_embedder(exhibit, order, active)
     held = store.versions.indexed(active.id)
     embedded = [
@@ -69,7 +71,7 @@ def make_plan(exhibit: Exhibit, order: Order, current: Recipe | None = None) -> 
     tally, undescribed = store.descriptions.tally(active.id), cache(store.descriptions.undescribed)
     reasons: Counter[str] = Counter()
     for document_id, indexed in held.items():
-        wanted = wanted_recipe(order, current, document_id, indexed.recipe)
+        wanted = wanted_config(order, current, document_id, indexed.config)
         why = set()
         for kind, templates in TEMPLATES.items():
             lacking, doubtful = (
@@ -81,7 +83,7 @@ def make_plan(exhibit: Exhibit, order: Order, current: Recipe | None = None) -> 
             for template in templates:
                 of_rows = template != templates[0]
                 count = tally[document_id, kind, of_rows]
-                changes = _changes(indexed.recipe, wanted, kind, template) if count else []
+                changes = _changes(indexed.config, wanted, kind, template) if count else []
                 unfinished = 0 if changes or of_rows else lacking
                 why |= {
                     *changes,
@@ -99,7 +101,9 @@ def make_plan(exhibit: Exhibit, order: Order, current: Recipe | None = None) -> 
     return plan
 
 
-def _changes(old: Recipe, new: Recipe, kind: Kind, template: str) -> list[str]:
+def _changes(
+    old: DescriptionConfig, new: DescriptionConfig, kind: Kind, template: str
+) -> list[str]:
     by_model = template == TEMPLATES[kind][0] and bool(MODEL_PROMPTS[kind])
     names = [template, *(MODEL_PROMPTS[kind] if by_model and new.model and old.model else ())]
     changes = [f"the prompt {n} changed" for n in names if old.prompts[n] != new.prompts[n]]
@@ -109,10 +113,14 @@ def _changes(old: Recipe, new: Recipe, kind: Kind, template: str) -> list[str]:
 
 
 def _was_embedded(
-    versions: list[dict[str, Indexed]], document_id: str, wanted: Recipe, kind: Kind, template: str
+    versions: list[dict[str, Indexed]],
+    document_id: str,
+    wanted: DescriptionConfig,
+    kind: Kind,
+    template: str,
 ) -> bool:
-    recipes = (held[document_id].recipe for held in versions if document_id in held)
-    return any(not _changes(recipe, wanted, kind, template) for recipe in recipes)
+    configs = (held[document_id].config for held in versions if document_id in held)
+    return any(not _changes(config, wanted, kind, template) for config in configs)
 
 
 def _reasons_in_index(exhibit: Exhibit, order: Order, active: Version, embedder: str) -> list[str]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from app.exhibit import Exhibit
 from app.jobs.pipeline.describing import describe_elements
 from app.jobs.pipeline.indexing import described_parts
-from app.use_cases.index_versions import MODEL_PROMPTS, current_recipe, kind_described_by
+from app.use_cases.index_versions import MODEL_PROMPTS, current_config, kind_described_by
 from app.use_cases.prompting import check_prompt
 from app.use_cases.viewing import crop_url
 from store.documents import Scope
 from store.elements import Element, Kind
 from store.errors import BadInput, Conflict
-from store.versions import Recipe
+from store.versions import DescriptionConfig
 
 MAX_TRIED = 20
 
@@ -41,8 +41,8 @@ def try_prompt(
     )
     for other in (element for element in elements if element.kind != kind):
         raise BadInput(f"{name} is for {kind} elements, and {other.id} is of kind {other.kind}.")
-    current = current_recipe(exhibit)
-    draft = Recipe({**current.prompts, name: text}, current.model)
+    current = current_config(exhibit)
+    draft = DescriptionConfig({**current.prompts, name: text}, current.model)
     if name in MODEL_PROMPTS[kind]:
         if exhibit.model is None:
             raise Conflict(
@@ -53,7 +53,7 @@ def try_prompt(
     return [_trial(exhibit, element, draft, name == "table_rows") for element in elements]
 
 
-def _trial(exhibit: Exhibit, element: Element, draft: Recipe, of_rows: bool) -> Trial:
+def _trial(exhibit: Exhibit, element: Element, draft: DescriptionConfig, of_rows: bool) -> Trial:
     store = exhibit.store
     active = store.versions.active()
     old = store.descriptions.of(active.id, [element.id]) if active else []

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pydantic import TypeAdapter
 
 from app.exhibit import Exhibit
-from app.use_cases.index_versions import current_recipe
+from app.use_cases.index_versions import current_config
 from app.use_cases.reindex.comparison import check_questions
 from app.use_cases.reindex.plan import Order, Plan, make_plan, wanted_embedder
 from evaluation.questions import Question
@@ -14,7 +14,7 @@ from retrieval.embedder import encoder
 from store.documents import Scope
 from store.errors import Conflict
 from store.sql.jobs import Job, new_job
-from store.versions import Recipe, Version
+from store.versions import DescriptionConfig, Version
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,7 @@ class Run:
     """A re-index job's arguments."""
 
     order: Order = field(default_factory=Order)
-    recipe: Recipe | None = None  # None: switch to a version that exists
+    config: DescriptionConfig | None = None  # None: switch to a version that exists
     max_calls: int = 0
     planned: list[str] = field(default_factory=list)  # the documents that the plan covered
     questions: list[Question] = field(default_factory=list)
@@ -31,6 +31,14 @@ class Run:
     @classmethod
     def of(cls, job: Job) -> "Run":
         return TypeAdapter(cls).validate_python(job.arguments)
+
+
+def all_versions(exhibit: Exhibit) -> list[Version]:
+    return exhibit.store.versions.all()
+
+
+def retired(exhibit: Exhibit) -> list[int]:
+    return [version.id for version in all_versions(exhibit) if version.state == "retired"]
 
 
 def plan_reindex(exhibit: Exhibit, order: Order) -> Plan:
@@ -60,15 +68,15 @@ def start_reindex(
         nothing = new_job("reindex")
         nothing.status, nothing.result = "ready", {"switched": False}
         return plan, store.jobs.add(nothing).id
-    recipe, embedder = current_recipe(exhibit), wanted_embedder(exhibit, order, active)
+    config, embedder = current_config(exhibit), wanted_embedder(exhibit, order, active)
     partial = order.rebuild or order.documents is not None
     new = replace(
         active,
         embedder=embedder,
         dimension=encoder(embedder).dimension,
-        recipe=active.recipe if partial else recipe,
+        config=active.config if partial else config,
     )
-    run = Run(order, recipe, max_calls, store.documents.ids(Scope()), list(questions), switch)
+    run = Run(order, config, max_calls, store.documents.ids(Scope()), list(questions), switch)
     return plan, _queue(exhibit, run, new)
 
 

@@ -59,7 +59,7 @@ def test_a_full_disk_refuses_uploads_and_only_delays_what_was_accepted(home):
 
 
 def test_jobs_wait_for_an_index_and_then_a_model_that_are_away(home, sample_pdf, monkeypatch):
-    monkeypatch.setattr(steps, "LONGEST_WAIT_SECONDS", 0.5)
+    monkeypatch.setattr(steps, "LONGEST_PAUSE_SECONDS", 0.5)
     with (
         socket.socket() as closed,
         ScriptedModel(Drop()) as model,

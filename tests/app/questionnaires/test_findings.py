@@ -2,8 +2,8 @@
 
 import pytest
 
+from app.use_cases.questionnaires.cells import BriefCell
 from app.use_cases.questionnaires.findings import finding_of, refilled
-from app.use_cases.questionnaires.shown import BriefCell
 from store.answers import Answer, Citation, TracedNumber
 from store.geometry import WHOLE_PAGE
 from store.questionnaires import Entry

@@ -7,20 +7,22 @@ from starlette.requests import cookie_parser
 from starlette.responses import RedirectResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from app.exhibit import Exhibit
 from app.interfaces.rest.middleware import origins
 from app.interfaces.rest.middleware.roles import role_needed
 from app.use_cases.keys import LOCAL_USER, Caller, Keyring, Unsigned
-from store.sql.keys import Keys
 
 COOKIE = "exhibit_session"
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, keys: Keys, on_loopback: bool, public_origin: str) -> None:
+    def __init__(
+        self, app: ASGIApp, exhibit: Exhibit, on_loopback: bool, public_origin: str
+    ) -> None:
         self._app = app
         self._on_loopback = on_loopback
         self._public_origin = public_origin
-        self._keyring = Keyring(keys, exposed=not on_loopback or bool(public_origin))
+        self._keyring = Keyring(exhibit, exposed=not on_loopback or bool(public_origin))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":

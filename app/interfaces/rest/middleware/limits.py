@@ -6,12 +6,13 @@ from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from app.exhibit import Exhibit
 from app.interfaces.rest.middleware import valid_text
 from app.interfaces.rest.middleware.roles import SAFE_METHODS, role_needed
 from app.operations.settings import ServerSettings
+from app.use_cases.job_queue import queue_depth
 from ingest.limits import MAX_BYTES, MAX_MARKUP_BYTES
 from store.errors import Busy
-from store.sql.jobs import Jobs
 
 MAX_URL_BYTES = 16 * 2**10
 MAX_UNSIGNED_BYTES = 64 * 2**10
@@ -25,9 +26,9 @@ ENDING = ("/cancel", "/stop")  # a full queue must not refuse what would shorten
 
 
 class Limits:
-    def __init__(self, app: ASGIApp, jobs: Jobs, settings: ServerSettings) -> None:
+    def __init__(self, app: ASGIApp, exhibit: Exhibit, settings: ServerSettings) -> None:
         self._app = app
-        self._jobs = jobs
+        self._exhibit = exhibit
         self._settings = settings
         self._under_way = 0
         self._upload_turns = asyncio.Semaphore(UPLOADS_AT_ONCE)
@@ -50,7 +51,8 @@ class Limits:
             self._under_way -= 1
 
     async def _check_queue(self) -> None:
-        if await asyncio.to_thread(self._jobs.depth) >= (most := self._settings.max_queued_jobs):
+        depth = await asyncio.to_thread(queue_depth, self._exhibit)
+        if depth >= (most := self._settings.max_queued_jobs):
             raise Busy(f"{most:,} jobs are waiting, which is the limit.", "Try again later.")
 
     async def _pass(self, scope: Scope, receive: Receive, send: Send, signed: bool) -> None:

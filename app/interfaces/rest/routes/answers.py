@@ -11,7 +11,7 @@ from app.exhibit import Exhibit
 from app.interfaces.rest.problems import Problem
 from app.interfaces.rest.routes.common import App, Filters, Items, Limit, Offset, Sees
 from app.interfaces.schemas import AnswerOut, AnswerRecord, CitationOut
-from app.use_cases import asking
+from app.use_cases import asking, stored_answers
 from store.answers import Answer
 from store.errors import ExhibitError
 from store.sql.answers import Asked
@@ -73,9 +73,9 @@ async def _unless_left(request: Request, answering: Awaitable[Answer]) -> Answer
 @router.get("/answers")
 def earlier(exhibit: App, visible: Sees, limit: Limit = 50, offset: Offset = 0) -> Items[Asked]:
     """Newest first."""
-    return Items(items=exhibit.store.answers.recent(visible, limit, offset))
+    return Items(items=stored_answers.earlier_questions(exhibit, visible, limit, offset))
 
 
 @router.get("/answers/{answer_id}")
 def stored(exhibit: App, visible: Sees, answer_id: str) -> AnswerRecord:
-    return AnswerRecord.of(exhibit.store.answers.get(answer_id, visible))
+    return AnswerRecord.of(stored_answers.get_answer(exhibit, answer_id, visible))

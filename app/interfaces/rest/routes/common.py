@@ -6,7 +6,7 @@ from fastapi import Depends, Query, Request
 from pydantic import BaseModel, ConfigDict, Field
 
 from app.exhibit import Exhibit
-from app.use_cases.keys import Caller, caller_of
+from app.use_cases.keys import Caller
 from store.documents import Scope, Visible
 
 Item = TypeVar("Item")
@@ -19,11 +19,13 @@ async def _exhibit(request: Request) -> Exhibit:
 
 
 async def _caller(request: Request) -> Caller:
-    return caller_of(request)
+    """Whom the gate let in. It fails for a request that has not been asked for a key."""
+    caller: Caller = request.state.caller
+    return caller
 
 
 async def _visible(request: Request) -> Visible:
-    return caller_of(request).collections
+    return (await _caller(request)).collections
 
 
 App = Annotated[Exhibit, Depends(_exhibit)]

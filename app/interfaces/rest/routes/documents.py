@@ -10,7 +10,7 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Json
 
 from app.interfaces.rest.routes.common import App, Items, Limit, Offset, Paged, Sees
-from app.use_cases import library
+from app.use_cases import browsing, library
 from app.use_cases.deleting import delete_document
 from app.use_cases.viewing import page_picture
 from ingest.limits import MAX_PAGES
@@ -59,6 +59,7 @@ def add(
     metadata: Annotated[Json[Tags] | None, Form(examples=['{"year": "2024"}'])] = None,
     password: Annotated[str | None, Form(description="For an encrypted PDF; not kept")] = None,
     docling_json: UploadFile | None = None,
+    bulk: Annotated[bool, Form(description="One of many: other uploads go first")] = False,
 ) -> Document:
     """202 for a new document; 200 and the same document if the collection has these bytes."""
     with library.scratch_folder(exhibit) as folder:
@@ -69,6 +70,7 @@ def add(
             {key: str(value) for key, value in (metadata or {}).items()},
             password,
             _saved(docling_json, Path(folder, "docling.json")) if docling_json else None,
+            bulk,
         )
         document, is_new = library.add_document(exhibit, upload, visible)
     response.status_code = 202 if is_new else 200
@@ -93,14 +95,14 @@ def list_documents(
     """Newest first."""
     named = None if collection is None else [collection]
     scope = Scope(named, metadata=library.parse_tags(tag or [])).within(visible)
-    documents = exhibit.store.documents
-    return Paged.of(documents.find(scope, limit, offset), documents.count(scope), offset)
+    found = browsing.find_documents(exhibit, scope, limit, offset)
+    return Paged.of(found, browsing.count_documents(exhibit, scope), offset)
 
 
 @router.get("/{document_id}")
 def get(exhibit: App, visible: Sees, document_id: str) -> Document:
     """`ready` means searchable. A ready document's `error` names any pages that failed."""
-    return exhibit.store.documents.get(document_id, visible)
+    return browsing.get_document(exhibit, document_id, visible)
 
 
 @router.patch("/{document_id}")
@@ -116,7 +118,7 @@ def set_metadata(
 def delete(exhibit: App, visible: Sees, document_id: str, confirm: bool = False) -> Document:
     """Gives the document as it was. If corrections or questionnaire cells would go with it, the
     reply is a 409 that counts them, until `confirm` is set."""
-    document = exhibit.store.documents.get(document_id, visible)
+    document = browsing.get_document(exhibit, document_id, visible)
     delete_document(exhibit, document_id, visible, confirm)
     return document
 
@@ -133,11 +135,10 @@ def retry(
 def pages(
     exhibit: App, visible: Sees, document_id: str, outcome: Outcome | None = None
 ) -> Items[PageOut]:
-    exhibit.store.documents.get(document_id, visible)
     return Items(
         items=[
             PageOut(page=page.number, **vars(page))
-            for page in exhibit.store.pages.of(document_id)
+            for page in browsing.pages_of(exhibit, document_id, visible)
             if outcome in (None, page.outcome)
         ]
     )
@@ -163,9 +164,10 @@ def page_image(
 )
 def pdf(exhibit: App, visible: Sees, document_id: str) -> Response:
     """The PDF that citations point into: the original, or what another format was typeset as."""
-    name = exhibit.store.documents.get(document_id, visible).name
+    document = browsing.get_document(exhibit, document_id, visible)
+    name = document.name
     return FileResponse(
-        exhibit.store.blobs.path(exhibit.store.documents.source(document_id).pdf),
+        browsing.working_pdf(exhibit, document),
         media_type="application/pdf",
         filename=name if name.lower().endswith(".pdf") else f"{name}.pdf",
         content_disposition_type="inline",

@@ -7,14 +7,13 @@ from app.exhibit import Exhibit
 from app.interfaces.rest.routes.common import App, Items, Sees
 from app.interfaces.rest.routes.documents import JPEG, PageNumber
 from app.interfaces.schemas import LocationOut
+from app.use_cases import browsing
 from app.use_cases.reindex import corrections
 from app.use_cases.viewing import crop_image, crop_url
-from store.documents import Scope, Visible
+from store.documents import Visible
 from store.elements import Chart, Element, Kind, Table, Triage
 from store.pictures import jpeg
-from store.sql.elements import Correction
-from store.sql.hits import Place
-from store.versions import Description, DescriptionSource
+from store.versions import DescriptionSource
 
 router = APIRouter(prefix="/v1", tags=["elements"])
 
@@ -45,33 +44,22 @@ class CorrectionIn(BaseModel):
 
 def shown(exhibit: Exhibit, elements: list[Element], visible: Visible) -> list[ElementOut]:
     """Elements of one document."""
-    store, ids = exhibit.store, [element.id for element in elements]
-    version = store.versions.active()
-    described = store.descriptions.of(version.id, ids) if version else []
-    first_parts = {each.element_id: each for each in described if each.part == 0}
-    corrected = store.elements.corrections(elements[0].document_id) if elements else {}
-    showable = store.hits.showable(ids, Scope(visible))
-
-    def out(element: Element) -> ElementOut:
-        places = [Place(element.document_id, p.page, p.box, p.label) for p in element.locations]
-        if element.id in showable:
-            places += store.hits.places_of_copies(showable[element.id], Scope(visible))
-        description = first_parts.get(element.id, Description(element.id, 0, ""))
-        return ElementOut(
-            **{**vars(element), "locations": [LocationOut.of(place) for place in places]},
-            description=description.text,
-            described_by=description.source,
-            description_note=description.reason,
-            crop_url=crop_url(element.id),
-            hidden=corrected.get(element.id, Correction()).hidden,
+    return [
+        ElementOut(
+            **{**vars(each.element), "locations": [LocationOut.of(place) for place in each.places]},
+            description=each.description.text,
+            described_by=each.description.source,
+            description_note=each.description.reason,
+            crop_url=crop_url(each.element.id),
+            hidden=each.hidden,
         )
-
-    return [out(element) for element in elements]
+        for each in browsing.as_indexed(exhibit, elements, visible)
+    ]
 
 
 @router.get("/elements/{element_id}")
 def get(exhibit: App, visible: Sees, element_id: str) -> ElementOut:
-    return shown(exhibit, [exhibit.store.elements.get(element_id, visible)], visible)[0]
+    return shown(exhibit, [browsing.get_element(exhibit, element_id, visible)], visible)[0]
 
 
 @router.put("/elements/{element_id}/correction")
@@ -83,13 +71,12 @@ def correct(exhibit: App, visible: Sees, element_id: str, body: CorrectionIn) ->
 
 @router.get("/elements/{element_id}/crop", response_class=Response, responses=JPEG)
 def crop(exhibit: App, visible: Sees, element_id: str) -> Response:
-    picture = crop_image(exhibit, exhibit.store.elements.get(element_id, visible))
+    picture = crop_image(exhibit, browsing.get_element(exhibit, element_id, visible))
     return Response(jpeg(picture, quality=90), media_type="image/jpeg")
 
 
 @router.get("/documents/{document_id}/pages/{page}/elements")
 def on_page(exhibit: App, visible: Sees, document_id: str, page: PageNumber) -> Items[ElementOut]:
     """In reading order, decoration included."""
-    exhibit.store.documents.get(document_id, visible)
-    elements = list(exhibit.store.elements.of(document_id, range(page, page + 1)))
+    elements = browsing.elements_on(exhibit, document_id, page, visible)
     return Items(items=shown(exhibit, elements, visible))

@@ -11,9 +11,9 @@ from pydantic import BaseModel, Field
 from app.interfaces.rest.routes.common import App, Sees
 from app.operations.settings import ServerSettings
 from app.settings import load_settings
-from app.spreadsheets import CSV, to_csv
-from app.use_cases import inspecting
+from app.use_cases import browsing, inspecting
 from app.use_cases.annotating import annotated_pdf
+from store.spreadsheets.writing import CSV, to_csv
 
 router = APIRouter(prefix="/v1")
 
@@ -48,7 +48,7 @@ def attachment(content: bytes, name: str, media_type: str) -> Response:
 )
 def element_csv(exhibit: App, visible: Sees, element_id: str) -> Response:
     """A table's cells as they are printed, or a chart's points."""
-    element = exhibit.store.elements.get(element_id, visible)
+    element = browsing.get_element(exhibit, element_id, visible)
     name = f"{element.kind}-page-{element.locations[0].page}.csv"
     return attachment(to_csv(inspecting.data_rows(element)), name, CSV)
 

@@ -6,7 +6,7 @@ from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from app.interfaces.rest.routes.common import App, Items, Limit, Sees, Who
-from app.use_cases.library import cancel_job
+from app.use_cases import job_queue
 from store.documents import Status
 
 router = APIRouter(prefix="/v1/jobs", tags=["jobs"])
@@ -26,17 +26,17 @@ class JobOut(BaseModel):
 @router.get("")
 def under_way(exhibit: App, visible: Sees, limit: Limit = 1000) -> Items[JobOut]:
     """Those that are processing, and then those that are queued, oldest first."""
-    jobs = exhibit.store.jobs.under_way(visible, limit)
+    jobs = job_queue.under_way(exhibit, visible, limit)
     return Items(items=[JobOut(**vars(job)) for job in jobs])
 
 
 @router.get("/{job_id}")
 def get(exhibit: App, visible: Sees, job_id: str) -> JobOut:
-    return JobOut(**vars(exhibit.store.jobs.get(job_id, visible)))
+    return JobOut(**vars(job_queue.get_job(exhibit, job_id, visible)))
 
 
 @router.post("/{job_id}/cancel")
 def cancel(exhibit: App, visible: Sees, who: Who, job_id: str) -> JobOut:
-    if exhibit.store.jobs.get(job_id, visible).kind in ("reindex", "optimise"):
+    if job_queue.get_job(exhibit, job_id, visible).kind in ("reindex", "optimise"):
         who.require("admin")
-    return JobOut(**vars(cancel_job(exhibit, job_id, visible)))
+    return JobOut(**vars(job_queue.cancel_job(exhibit, job_id, visible)))

@@ -43,7 +43,7 @@ async def me(who: Who) -> keys.Caller:
 
 @router.get("/v1/keys")
 def list_keys(exhibit: App) -> Items[Key]:
-    return Items(items=exhibit.store.keys.all())
+    return Items(items=keys.all_keys(exhibit))
 
 
 @router.post("/v1/keys", status_code=201)

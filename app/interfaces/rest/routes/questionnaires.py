@@ -6,16 +6,17 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Form, Path, Query, Response, UploadFile
 from pydantic import BaseModel, ConfigDict, Field
 
+from app.interfaces.questionnaire_schemas import CellOut, GridOut, QuestionnaireOut
 from app.interfaces.rest.routes.common import App, Filters, Items, Limit, Offset, Sees
 from app.interfaces.rest.routes.exports import LinkBase, attachment, serves
-from app.spreadsheets import CSV, XLSX
 from app.use_cases import library
 from app.use_cases.questionnaires import grid, questions
+from app.use_cases.questionnaires.cells import BriefCell
 from app.use_cases.questionnaires.export import Format, export
-from app.use_cases.questionnaires.shown import BriefCell, CellOut, GridOut, QuestionnaireOut
 from store.documents import Scope
 from store.errors import BadInput
 from store.questionnaires import Amendment
+from store.spreadsheets.writing import CSV, XLSX
 
 router = APIRouter(prefix="/v1/questionnaires", tags=["questionnaires"])
 
@@ -79,8 +80,7 @@ def create(
 @router.get("")
 def list_questionnaires(exhibit: App, visible: Sees) -> Items[QuestionnaireOut]:
     """Newest first."""
-    found = grid.questionnaires(exhibit).all(visible)
-    return Items(items=[QuestionnaireOut.of(grid.grid_of(exhibit, each.id)) for each in found])
+    return Items(items=[QuestionnaireOut.of(each) for each in grid.all_grids(exhibit, visible)])
 
 
 @router.get("/starter.csv", response_class=Response, responses=serves(CSV))
@@ -114,8 +114,7 @@ def run(exhibit: App, visible: Sees, questionnaire_id: str, body: RunIn | None =
 @router.post("/{questionnaire_id}/stop")
 def stop(exhibit: App, visible: Sees, questionnaire_id: str) -> GridOut:
     """The cells that are filled stay so."""
-    grid.questionnaires(exhibit).get(questionnaire_id, visible)
-    grid.questionnaires(exhibit).stop(questionnaire_id)
+    grid.stop(exhibit, questionnaire_id, visible)
     return get(exhibit, visible, questionnaire_id)
 
 
@@ -131,9 +130,7 @@ def cells(
 ) -> Items[CellOut | BriefCell]:
     """In the order of their last writes. For more, or for news, give the last `revision` as
     `since`."""
-    kept = grid.questionnaires(exhibit)
-    kept.get(questionnaire_id, visible)
-    entries = kept.entries(questionnaire_id, document, since, limit)
+    entries = grid.cells_of(exhibit, questionnaire_id, visible, document, since, limit)
     return Items(items=[(BriefCell if brief else CellOut).of(entry) for entry in entries])
 
 

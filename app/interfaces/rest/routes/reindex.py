@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.interfaces.rest.routes.common import MAX_LISTED, App, Items
 from app.interfaces.rest.routes.documents import Started
 from app.use_cases.reindex import versions
-from app.use_cases.reindex.comparison import compare_versions
+from app.use_cases.reindex.comparison import compare_with_active
 from app.use_cases.reindex.plan import Order, Plan
 from evaluation.comparison import Comparison
 from evaluation.questions import questions_in
@@ -51,8 +51,8 @@ class VersionOut(BaseModel):
 
     @classmethod
     def of(cls, version: Version) -> "VersionOut":
-        prompts = {name: version_of(text) for name, text in version.recipe.prompts.items()}
-        return cls(**vars(version), model=version.recipe.model, prompts=prompts)
+        prompts = {name: version_of(text) for name, text in version.config.prompts.items()}
+        return cls(**vars(version), model=version.config.model, prompts=prompts)
 
 
 @router.post("/reindex")
@@ -72,7 +72,7 @@ def reindex(exhibit: App, body: ReindexIn | None = None) -> ReindexOut:
 
 @router.get("/versions")
 def list_versions(exhibit: App) -> Items[VersionOut]:
-    return Items(items=[VersionOut.of(version) for version in exhibit.store.versions.all()])
+    return Items(items=[VersionOut.of(version) for version in versions.all_versions(exhibit)])
 
 
 @router.post("/versions/rollback", status_code=202)
@@ -89,9 +89,8 @@ def activate(exhibit: App, version_id: VersionId) -> Started:
 @router.post("/versions/{version_id}/compare")
 def compare(exhibit: App, version_id: VersionId, file: UploadFile) -> Comparison:
     """Page recall@5 on a question file: the active version is `before`, and this one `after`."""
-    other = exhibit.store.versions.get(version_id)
     questions = questions_in(file.filename or "", file.file.read())
-    return compare_versions(exhibit, questions, exhibit.store.versions.active() or other, other)
+    return compare_with_active(exhibit, version_id, questions)
 
 
 @router.delete("/versions/{version_id}", status_code=204)

@@ -5,7 +5,7 @@ from pydantic import BaseModel, Field
 
 from app.interfaces.rest.routes.common import App, Filters, Sees
 from app.interfaces.schemas import HitOut
-from app.use_cases import searching
+from app.use_cases import browsing, searching
 from retrieval.search import Search
 from store.documents import Scope
 from store.elements import Kind
@@ -33,7 +33,7 @@ def search(exhibit: App, visible: Sees, body: SearchIn) -> SearchOut:
     )
     if hits or not body.documents:
         return SearchOut(hits=[HitOut.of(hit, body.explain) for hit in hits])
-    found = exhibit.store.documents.find(Scope(visible, body.documents))
+    found = browsing.find_documents(exhibit, Scope(visible, body.documents))
     status = {document.id: document.status for document in found}
     notes = [
         f"Document {each!r} is {status.get(each, 'unknown')}."

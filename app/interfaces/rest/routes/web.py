@@ -6,6 +6,7 @@ from fastapi.staticfiles import StaticFiles
 from app.interfaces.rest.routes.common import App, Who
 from app.interfaces.rest.routes.documents import BoxParameter, PageNumber, parse_box
 from app.interfaces.web import pages
+from app.use_cases import stored_answers
 from store.errors import NotFound
 
 router = APIRouter(include_in_schema=False)
@@ -26,7 +27,7 @@ def citation(
 @router.get("/answers/{answer_id}")
 def answer(exhibit: App, who: Who, answer_id: str) -> Response:
     try:
-        exhibit.store.answers.get(answer_id, who.collections)
+        stored_answers.get_answer(exhibit, answer_id, who.collections)
     except NotFound as error:
         return pages.missing_page(error, who)
     return pages.shell(who)

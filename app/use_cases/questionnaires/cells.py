@@ -1,80 +1,17 @@
-"""Questionnaires as REST, the command line and the exports all show them."""
+"""What a cell says: its value, its answer in words, and its link."""
 
 import re
-from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, Field
 
-from app.interfaces.schemas import CitationOut
-from app.spreadsheets import plain_number
-from app.use_cases.questionnaires.grid import Grid
 from app.use_cases.viewing import view_url
-from store.answers import TracedNumber
-from store.documents import Document, Status
 from store.geometry import WHOLE_PAGE
-from store.questionnaires import Amendment, Entry, Finding, FindingStatus, Question, Tally, Verdict
+from store.questionnaires import Amendment, Entry, Finding, FindingStatus, Verdict
+from store.spreadsheets.writing import plain_number
 
 LONGEST_PERIOD = len("Year ended September 30, 2023")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)|\bFY ?\d\d\b")
-
-
-class RunOut(BaseModel):
-    job_id: str
-    status: Status
-    done: int
-    total: int
-    error: str | None
-
-
-class QuestionnaireOut(BaseModel):
-    id: str
-    name: str
-    created_at: datetime
-    question_count: int
-    document_count: int
-    cells: Tally
-    run: RunOut | None = Field(description="The latest")
-    url: str
-
-    @classmethod
-    def of(cls, grid: Grid) -> "QuestionnaireOut":
-        questionnaire, job = grid.questionnaire, grid.job
-        return cls(
-            id=questionnaire.id,
-            name=questionnaire.name,
-            created_at=questionnaire.created_at,
-            question_count=len(questionnaire.questions),
-            document_count=len(grid.documents),
-            cells=grid.tally,
-            run=RunOut(job_id=job.id, **vars(job)) if job else None,
-            url=f"/questionnaires/{questionnaire.id}",
-        )
-
-
-class GridOut(QuestionnaireOut):
-    questions: list[Question] = Field(description="Cells number them from 1")
-    documents: list[Document]
-
-    @classmethod
-    def of(cls, grid: Grid) -> "GridOut":
-        summary = dict(QuestionnaireOut.of(grid))
-        return cls(**summary, questions=grid.questionnaire.questions, documents=grid.documents)
-
-
-class FindingOut(BaseModel):
-    status: FindingStatus
-    answer: str
-    figure: TracedNumber | None = Field(description="The one number that is the answer, if any")
-    numbers: list[TracedNumber]
-    citations: list[CitationOut]
-    reason: str
-    answer_id: str
-
-    @classmethod
-    def of(cls, finding: Finding) -> "FindingOut":
-        citations = [CitationOut.of(citation) for citation in finding.citations]
-        return cls(**{**vars(finding), "citations": citations})
 
 
 class BriefCell(BaseModel):
@@ -103,26 +40,6 @@ class BriefCell(BaseModel):
             changed=entry.changed_from is not None,
             revision=entry.revision,
             **(_entered(amendment) if amendment else _found(standing)),
-        )
-
-
-class CellOut(BriefCell):
-    answer: str
-    url: str = Field(description="The citation, or the best place to look")
-    finding: FindingOut = Field(description="The latest run's")
-    changed_from: FindingOut | None = Field(description="The accepted or earlier finding, if other")
-    correction: Amendment | None
-
-    @classmethod
-    def of(cls, entry: Entry) -> "CellOut":
-        old = entry.changed_from
-        return cls(
-            **dict(BriefCell.of(entry)),
-            answer=answer_of(entry),
-            url=url_of(entry),
-            finding=FindingOut.of(entry.finding),
-            changed_from=FindingOut.of(old) if old else None,
-            correction=entry.amendment,
         )
 
 

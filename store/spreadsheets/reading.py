@@ -11,7 +11,7 @@ import json
 import re
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
@@ -27,22 +27,20 @@ Columns = Mapping[str, Sequence[str]]  # each field, with the other headings tha
 
 
 @dataclass(frozen=True)
-class SheetRow:
+class SpreadsheetRow:
     number: int  # the line or row, from 1, as an editor shows it
     values: dict[str, str]  # by field, for the fields that the file has; JSON lists stay JSON
-    cells: list[str]  # the whole row, under `Sheet.header`
+    cells: list[str]  # the whole row, under `Spreadsheet.header`
 
 
 @dataclass(frozen=True)
-class Sheet:
+class Spreadsheet:
     header: list[str]
-    rows: list[SheetRow]
-    header_row: int = 0  # 0 in JSONL, which has none
-    title: str = ""  # the worksheet's name
+    rows: list[SpreadsheetRow]
     separator: str = ""
 
 
-def read_sheet(name: str, data: bytes, columns: Columns, required: str) -> Sheet:
+def read_spreadsheet(name: str, data: bytes, columns: Columns, required: str) -> Spreadsheet:
     """The rows under the first header that has the `required` field. `name` tells the format."""
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
@@ -86,7 +84,7 @@ def field_positions(header: Sequence[str], columns: Columns) -> dict[str, int]:
 
 def _under_header(
     name: str, lines: list[tuple[int, list[str]]], columns: Columns, required: str
-) -> tuple[int, list[str], list[SheetRow]] | None:
+) -> Spreadsheet | None:
     if len(lines) > MAX_ROWS:
         raise TooLarge(f"{name} has more than {MAX_ROWS:,} rows.", "Split it.")
     lines = [(number, [c.strip() for c in cells]) for number, cells in lines]
@@ -100,16 +98,16 @@ def _under_header(
         return None
     # A title may be the one word "Questions", so the row that names most fields is the header.
     at, fields = max(headers, key=lambda header: len(header[1]))
-    header_row, header = lines[at]
+    header = lines[at][1]
     rows = []
     for number, cells in lines[at + 1 :]:
         cells += [""] * (len(header) - len(cells))
         if cells != header:  # a printed export repeats it on each page
-            rows.append(SheetRow(number, {f: cells[i] for f, i in fields.items()}, cells))
-    return header_row, header, rows
+            rows.append(SpreadsheetRow(number, {f: cells[i] for f, i in fields.items()}, cells))
+    return Spreadsheet(header, rows)
 
 
-def _separated(name: str, text: str, columns: Columns, required: str) -> Sheet | None:
+def _separated(name: str, text: str, columns: Columns, required: str) -> Spreadsheet | None:
     sheets, broken, sound = [], "", False
     for separator in SEPARATORS:
         source = io.StringIO(text, newline="")
@@ -121,11 +119,11 @@ def _separated(name: str, text: str, columns: Columns, required: str) -> Sheet |
             continue
         sound = sound or any(len(cells) > 1 for _, cells in lines)
         if found := _under_header(name, lines, columns, required):
-            sheets.append(Sheet(found[1], found[2], found[0], separator=separator))
+            sheets.append(replace(found, separator=separator))
     if broken and not (sheets or sound):
         raise BadInput(broken, "Check its quotes.")
 
-    def overflowing(sheet: Sheet) -> list[int]:
+    def overflowing(sheet: Spreadsheet) -> list[int]:
         return [row.number for row in sheet.rows if any(row.cells[len(sheet.header) :])]
 
     best = max(sheets, key=lambda s: (len(s.header), -len(overflowing(s))), default=None)
@@ -137,7 +135,7 @@ def _separated(name: str, text: str, columns: Columns, required: str) -> Sheet |
     return best
 
 
-def _json_lines(name: str, text: str, columns: Columns, required: str) -> Sheet | None:
+def _json_lines(name: str, text: str, columns: Columns, required: str) -> Spreadsheet | None:
     records = list(_json_objects(name, text))
     header = list(dict.fromkeys(key for _, record in records for key in record))
     if len(records) > MAX_ROWS or len(header) > MAX_COLUMNS:
@@ -148,8 +146,10 @@ def _json_lines(name: str, text: str, columns: Columns, required: str) -> Sheet 
     for number, record in records:
         fields, values = field_positions(list(record), columns), list(record.values())
         by_field = {field: _json_text(values[at]) for field, at in fields.items()}
-        rows.append(SheetRow(number, by_field, [_json_text(record.get(key)) for key in header]))
-    return Sheet(header, rows) if required in field_positions(header, columns) else None
+        rows.append(
+            SpreadsheetRow(number, by_field, [_json_text(record.get(key)) for key in header])
+        )
+    return Spreadsheet(header, rows) if required in field_positions(header, columns) else None
 
 
 def _json_objects(name: str, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -176,7 +176,9 @@ def _json_text(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _worksheets(name: str, data: bytes, columns: Columns, required: str) -> list[Sheet | None]:
+def _worksheets(
+    name: str, data: bytes, columns: Columns, required: str
+) -> list[Spreadsheet | None]:
     import openpyxl
 
     try:
@@ -186,13 +188,12 @@ def _worksheets(name: str, data: bytes, columns: Columns, required: str) -> list
                     f"{name} unpacks to more than 200 MB.", "Save only the sheet that is needed."
                 )
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        pages = [(page.title, _lines(page)) for page in book if page.sheet_state == "visible"]
+        pages = [_lines(page) for page in book if page.sheet_state == "visible"]
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
         raise BadInput(
             f"{name} is damaged, has a password, or is not an XLSX file.", "Save it again as XLSX."
         ) from error
-    found = [(title, _under_header(name, lines, columns, required)) for title, lines in pages]
-    return [Sheet(table[1], table[2], table[0], title) for title, table in found if table]
+    return [_under_header(name, lines, columns, required) for lines in pages]
 
 
 def _lines(worksheet: Any) -> list[tuple[int, list[str]]]:
