@@ -1,6 +1,6 @@
 """What an answer is made from: retrieved elements, resolved from their ids."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PIL import Image
@@ -8,6 +8,7 @@ from PIL import Image
 from store.answers import Citation
 from store.documents import Document
 from store.elements import Element, Location, Word
+from store.facts import Fact
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,7 @@ class Evidence:
     element: Element
     document: Document
     score: float = 0.0
+    facts: Sequence[Fact] = ()
 
     def citation(self) -> Citation:
         """The whole element, where it first stands."""

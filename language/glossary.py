@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 
-from language.text import terms
+from language.words import stems_of
 
 Phrase = tuple[str, ...]
 _SEPARATORS = str.maketrans(";=\t:|", ",,,,,")
@@ -82,7 +82,7 @@ def glossary_with(own: str = "") -> Glossary:
 
 def _phrases(listed: str) -> dict[Phrase, str]:
     names = listed.translate(_SEPARATORS).split(",")
-    return {phrase: name.strip() for name in names if (phrase := tuple(terms(name)))}
+    return {phrase: name.strip() for name in names if (phrase := stems_of(name))}
 
 
 def _formula(line: str) -> tuple[str, Formula | None]:

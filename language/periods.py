@@ -48,7 +48,7 @@ _PERIOD = re.compile(
     re.IGNORECASE,
 )
 _NUMERIC_YEAR = re.compile(r"(?:19|20)\d\d")
-_SHORT_RANGE = re.compile(r"[-–](\d\d)(?![\d/%.-])")
+_SHORT_RANGE = re.compile(r"[-–](\d\d)(?![\d/%-]|\.\d)")
 _RELATIVE = re.compile(
     r"\b(?:(?P<prior>prior|previous|prev\.?|preceding)"
     r"|latest|most recent|current|last|this|reporting)"
@@ -101,6 +101,10 @@ class FiscalYear:
 
     last_month: int = 12
     named_by_start: bool = False  # some call the year to January 2023 "fiscal 2022"
+
+    @classmethod
+    def ending(cls, month: int, day: int) -> "FiscalYear":
+        return cls(_month_ended(Period(1, month=month, day=day))[1])
 
     def year_of(self, period: Period) -> int:
         if not period.month or period.fiscal:

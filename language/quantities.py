@@ -43,6 +43,10 @@ _BOUNDS: dict[Bound, str] = {
 _BOUND = re.compile(
     "(?:" + "|".join(f"(?P<{name}>{words})" for name, words in _BOUNDS.items()) + r") ?\Z", re.I
 )
+_ENGLISH = re.compile(r"\b(?:the|and|of|in|for|to)\b")
+_CONTINENTAL = re.compile(
+    r"\b(?:der|die|das|und|im|für|les?|des?|du|et|el|los|del|il|di|het|van)\b"
+)
 _COUNTS = """one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen twenty"""
 COUNT_WORDS = {word: count for count, word in enumerate(_COUNTS.split(), 1)}
@@ -68,6 +72,11 @@ class Number:
     def value(self) -> float:
         """The first reading, with its scale applied."""
         return float(self.readings[0] * self.scale)
+
+    @property
+    def step(self) -> float:
+        """What its last digit is worth, with its scale applied."""
+        return 10.0 ** int(self.readings[0].as_tuple().exponent) * self.scale
 
     @property
     def is_year(self) -> bool:
@@ -104,7 +113,8 @@ def find_counts(text: str) -> list[Number]:
         if count := COUNT_WORDS.get(word[0].lower()):
             scale, unit, _, stop = _suffix(text, word.end(), "", False)
             span = word.start(), stop
-            counts.append(Number(text[slice(*span)], span, (Decimal(count),), scale, unit))
+            if count > 1 or stop > word.end():  # "one" alone is more often a pronoun
+                counts.append(Number(text[slice(*span)], span, (Decimal(count),), scale, unit))
     return counts
 
 
@@ -117,6 +127,11 @@ def decimal_mark(text: str) -> DecimalMark:
             marks["." if continental is None else ","] += 1
     agreed = (mark for mark, count in marks.items() if count >= MOST_AGREE * marks.total())
     return next(agreed, "")
+
+
+def decimal_mark_of_language(text: str) -> DecimalMark:
+    """For a text whose numbers could all be read either way."""
+    return "," if len(_CONTINENTAL.findall(text)) > len(_ENGLISH.findall(text)) else ""
 
 
 def header_scale(text: str) -> int:

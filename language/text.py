@@ -4,6 +4,7 @@ import re
 import threading
 import unicodedata
 import zlib
+from collections.abc import Iterable
 from functools import lru_cache
 
 import Stemmer
@@ -19,10 +20,11 @@ _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u2060\ufeff\ud
 _DASHES = re.compile("[\u2010-\u2012\u2212]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han, Hangul
-_LETTER = rf"[^\W_{_UNSPACED}]"
-_TOKEN = re.compile(rf"[{_UNSPACED}]+|{_LETTER}+(?:[-./&_]{_LETTER}+)*")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # Thai, kana, Han, Hangul
+_LETTER = rf"[^\W_{UNSPACED}]"
+_TOKEN = re.compile(rf"[{UNSPACED}]+|{_LETTER}+(?:[-./&_]{_LETTER}+)*")
 _PARTS = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
+_EMPTY_BRACKETS = re.compile(r"\((?:[ ,;/]|in){0,6}\)|(?<=\() |[ ,]{1,3}(?=\))")
 _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()
 
@@ -31,6 +33,21 @@ def clean(text: str) -> str:
     """Ligatures, invisible characters, odd hyphens and runs of space are made plain."""
     visible = _INVISIBLE.sub("", text)
     return " ".join(_DASHES.sub("-", unicodedata.normalize("NFKC", visible)).split())
+
+
+def without(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    """A space takes the place of each span."""
+    parts, at = [], 0
+    for start, end in sorted(spans):
+        parts.append(text[at:start])
+        at = max(at, end)
+    return " ".join([*parts, text[at:]])
+
+
+def tidy(text: str) -> str:
+    """A name that had parts cut out, without the brackets and stops that they leave."""
+    spaced = " ".join(text.split())
+    return " ".join(_EMPTY_BRACKETS.sub("", spaced).split()).strip(" ,;:–—-/|").lstrip(". )")
 
 
 def fold(text: str) -> str:
@@ -55,10 +72,14 @@ def term_ids(text: str) -> list[int]:
 
 @lru_cache(maxsize=50_000)
 def _terms_of(token: str) -> tuple[str, ...]:
-    if re.match(f"[{_UNSPACED}]", token):  # no spaces mark the words, so match pairs of signs
+    if re.match(f"[{UNSPACED}]", token):  # no spaces mark the words, so match pairs of signs
         return tuple(token[at : at + 2] for at in range(max(1, len(token) - 1)))
     parts = _PARTS.findall(token)
     is_code = any(part[0].isdigit() for part in parts)
     words = [part for part in parts if is_code or part not in STOP_WORDS]
+    return tuple(map(stem, ["".join(parts), *words] if len(parts) > 1 else words))
+
+
+def stem(word: str) -> str:
     with _stemmer_lock:
-        return tuple(_stemmer.stemWords(["".join(parts), *words] if len(parts) > 1 else words))
+        return str(_stemmer.stemWord(word))

@@ -160,6 +160,7 @@ _IN_A_HEADING = re.compile(
     rf"(?:,? (?:amounts )?in)? ?(?P<after>{SCALE}|{_THOUSANDS}|MM|[kKmMbB](?! ?\d))?{_END}"
     rf"|{_BASE})(?:(?<![%％]){PER})?"
 )
+_CURRENCY = re.compile(rf"(?<!\w)(?:{CURRENCY})(?![^\W\d])")
 _BARE_SCALE = re.compile(
     rf"(?<![\d.,])(?<![\d.,] )(?<!per )(?<![^\W_])(?P<scale>{SCALE}\b|['’‘]000s?\b|000s\b)"
 )
@@ -184,7 +185,8 @@ def units_stated(text: str) -> Iterator[Stated]:
         apart = re.search(r"(?:^|[(\[,:]|\b[Ii]n) ?$", lead) and rest[:1] in ")],;.?:"
         plain = found[0] != spelled or not _ALSO_WORDS.fullmatch(spelled)
         counted = re.search(r"(?<!\d{3})\d[ -]?$|\d\d[,.]\d{3} ?$|\bper $", lead)
-        if (plain or apart) and not counted and not (found["money"] and rest[:1].isdigit()):
+        opens_an_amount = is_money(unit_name(spelled)) and re.match(r"[(.]?\d", rest)
+        if (plain or apart) and not counted and not opens_an_amount:
             yield from _bare_scales(text, end, found.start())
             end = found.end()
             scale = scale_of(found["before"] or found["after"] or "")
@@ -235,6 +237,10 @@ def unit_name(spelling: str) -> str:
     return next(money, spelling)
 
 
+def currencies_in(text: str) -> list[str]:
+    return [unit_name(found[0]) for found in _CURRENCY.finditer(text)]
+
+
 def is_money(unit: str) -> bool:
     return _parts(unit)[0] in CURRENCIES
 
@@ -261,6 +267,21 @@ def factor(unit: str, wanted: str) -> float | None:
     (scale, per), (to_scale, to_per) = _unscaled(per), _unscaled(to_per)
     below = factor(per, to_per) if per and to_per else None
     return above / below * to_scale / scale if below else None
+
+
+def with_substance(unit: str, source: str) -> str:
+    """Tonnes that were megatonnes of CO2e are tonnes of CO2e."""
+    (base, substance, _), (_, slash, per) = _parts(unit), unit.partition("/")
+    return f"{base} {_parts(source)[1] or substance}".strip() + slash + per
+
+
+def counted(unit: str, digits: str) -> str:
+    """The unit as it follows these digits: "1 year", "3 years"."""
+    return (
+        f"{unit}s"
+        if unit in ("day", "week", "month", "year", "mile", "acre") and digits != "1"
+        else unit
+    )
 
 
 def alike(unit: str, other: str) -> bool:

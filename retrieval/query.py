@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from language.glossary import Glossary
-from language.text import clean, term_id, term_ids
-from language.text import terms as stems_of
+from language.text import clean, term_ids
+from language.words import stems_of
 from retrieval.bm25 import Sparse
 from retrieval.references import references, statements, without_page_references
 from store.elements import Kind
@@ -57,11 +57,10 @@ class Query:
 def parse_query(question: str, glossary: Glossary) -> Query:
     first, *later = _CLAUSE_END.split(clean(question))
     text = " ".join([first, *(s for s in later if "?" in s or not _ON_FORM.search(s))]).strip()
-    stems = stems_of(_FISCAL.sub(_year, without_page_references(text))) or stems_of(question)
-    sequence = list(map(term_id, stems))
+    sequence = term_ids(_FISCAL.sub(_year, without_page_references(text))) or term_ids(question)
     terms = {term: ASKING_WEIGHT if term in _ASKING_TERMS else 1.0 for term in sequence}
     pairs = list(pairwise(sequence))
-    related = {tuple(map(term_id, other)): name for other, name in glossary.related(stems).items()}
+    related = {tuple(term_ids(name)): name for name in glossary.related(stems_of(text)).values()}
     for phrase in related:
         terms |= {term: OTHER_NAME_WEIGHT for term in phrase if term not in terms}
         pairs += pairwise(phrase)

@@ -34,6 +34,38 @@ class TracedNumber:
 
 
 @dataclass(frozen=True)
+class ResultItem:
+    """A yes or no, a name or a quoted sentence has `text` alone."""
+
+    text: str
+    value: float | None = None  # with its scale multiplied out; 12.5% is 12.5
+    unit: str | None = None
+    period: str | None = None
+    entity: str | None = None
+    basis: str | None = None
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """Another fact that fits, such as the same measure on another basis."""
+
+    item: ResultItem
+    citation: Citation
+
+
+@dataclass(frozen=True)
+class PlanStep:
+    """An operation over other steps. A leaf is a `select`, which names what to find."""
+
+    operation: str
+    operands: list["PlanStep"] = field(default_factory=list)
+    words: str = ""
+    entity: str = ""
+    period: str = ""
+    unit: str = ""
+
+
+@dataclass(frozen=True)
 class Exchange:
     """One request to the model, exactly as it was sent, and the reply."""
 
@@ -51,6 +83,11 @@ class Answer:
     text: str  # the checked answer; for the other statuses, what was searched or found
     citations: list[Citation] = field(default_factory=list)
     numbers: list[TracedNumber] = field(default_factory=list)
+    result: list[ResultItem] = field(default_factory=list)  # empty unless it is answered
+    alternatives: list[Alternative] = field(default_factory=list)
+    plan: PlanStep | None = None
+    read_as: str = ""  # a follow-up, as a question that stands alone
+    confidence: float | None = None  # the matcher's probability that the result is right
     reason: str = ""  # why no claim is made
     unverified: str = ""  # what a model wrote that the checks did not pass
     context: list[str] = field(default_factory=list)  # ids of the elements that were read

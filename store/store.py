@@ -7,6 +7,7 @@ from store.sql.database import Database
 from store.sql.descriptions import Cache, Descriptions
 from store.sql.documents import Documents
 from store.sql.elements import Elements
+from store.sql.facts import Facts
 from store.sql.files import Files
 from store.sql.hits import Hits
 from store.sql.jobs import Jobs
@@ -28,6 +29,7 @@ class Store:
         self.documents = Documents(database)
         self.pages = Pages(database, blobs, self.files)
         self.elements = Elements(database)
+        self.facts = Facts(database)
         self.copies = Copies(database)
         self.hits = Hits(database)
         self.versions = Versions(database)

@@ -6,7 +6,15 @@ from pydantic import BaseModel, Field
 
 from app.use_cases.viewing import image_url, view_url
 from retrieval.search import Hit
-from store.answers import Answer, AnswerStatus, Citation, Exchange, TracedNumber
+from store.answers import (
+    Answer,
+    AnswerStatus,
+    Citation,
+    Exchange,
+    PlanStep,
+    ResultItem,
+    TracedNumber,
+)
 from store.elements import Kind
 from store.geometry import Box
 from store.sql.hits import Place
@@ -68,11 +76,26 @@ class CitationOut(BaseModel):
         return cls(**asdict(citation), url=view_url(*place), image_url=image_url(*place))
 
 
+class AlternativeOut(BaseModel):
+    text: str
+    value: float | None
+    unit: str | None
+    period: str | None
+    entity: str | None
+    basis: str | None
+    citation: CitationOut
+
+
 class AnswerOut(BaseModel):
     id: str
     question: str
     status: AnswerStatus
     answer: str = Field(examples=["Scope 2 emissions in 2023: 169 kt CO2e."])
+    result: list[ResultItem] = Field(description="The answer proper: an item for each thing asked")
+    alternatives: list[AlternativeOut] = Field(description="Other facts that fit")
+    plan: PlanStep | None = Field(description="How the question was read")
+    read_as: str = Field(description="A follow-up, as a question that stands alone")
+    confidence: float | None = Field(description="The matcher's probability, where it answered")
     citations: list[CitationOut]
     numbers: list[TracedNumber] = Field(description="Where each number in the answer comes from")
     reason: str = Field(description="Why no claim is made")
@@ -87,6 +110,14 @@ class AnswerOut(BaseModel):
             status=answer.status,
             answer=answer.text,
             citations=[CitationOut.of(citation) for citation in answer.citations],
+            result=answer.result,
+            alternatives=[
+                AlternativeOut(**vars(each.item), citation=CitationOut.of(each.citation))
+                for each in answer.alternatives
+            ],
+            plan=answer.plan,
+            read_as=answer.read_as,
+            confidence=answer.confidence,
             numbers=answer.numbers,
             reason=answer.reason,
             unverified=answer.unverified,

@@ -1,6 +1,7 @@
 """Ingest: read the pages in batches, assemble the elements, index them."""
 
 from app.exhibit import Exhibit
+from app.jobs.facts import build_facts
 from app.jobs.pipeline.assembling import assemble
 from app.jobs.pipeline.indexing import batches, index_in_active
 from app.jobs.pipeline.reading import read_pages
@@ -40,6 +41,7 @@ def _assemble(exhibit: Exhibit, document_id: str) -> None:
     if all(page.outcome == "failed" for page in pages):
         raise BadInput(f"No page could be read. Page 1: {pages[0].reason}")
     exhibit.workers.run(assemble, document_id)
+    exhibit.workers.run(build_facts, document_id)
     exhibit.workers.run(count_ahead, document_id)
 
 

@@ -15,6 +15,7 @@ from typing import Self
 from dbos import DBOS
 
 from app.exhibit import Exhibit
+from app.jobs.facts import queue_if_stale
 from app.jobs.membership import membership_of
 from app.jobs.queues import Queues, handler
 from app.jobs.steps import Cancelled, Steps, patiently
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 POLL_SECONDS = 0.25
 RESCUE_SECONDS = 2
 CLEANUP_SECONDS = 15
+FACTS_SECONDS = 600
 STOP_SECONDS = 10
 PAUSE_AFTER_FAULT_SECONDS = 2
 MAX_RECOVERIES = 30
@@ -126,6 +128,8 @@ class Runner:
                         queues.rescue(self._executing)
                     if self._is_due("tidy", CLEANUP_SECONDS):
                         queues.tidy(self._give_up)
+                    if self._is_due("facts", FACTS_SECONDS):
+                        queue_if_stale(self._exhibit)
                     queues.dispatch(self._stopping.is_set)
             self._exhibit.job_queued.wait(POLL_SECONDS)
 

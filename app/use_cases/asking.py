@@ -13,6 +13,7 @@ from app.use_cases.prompting import current_prompts
 from app.use_cases.searching import search
 from app.use_cases.viewing import page_image
 from app.workers import WorkerLost
+from facts.building import refresh_facts
 from generation.answering import answer_question
 from generation.declining import Searched
 from generation.evidence import Evidence, Pixels
@@ -59,10 +60,12 @@ def resolve(exhibit: Exhibit, hits: Sequence[Hit]) -> list[Evidence]:
     elements = exhibit.store.elements.by_ids(list(by_id))
     owners = Scope(documents=list({element.document_id for element in elements}))
     documents = {document.id: document for document in exhibit.store.documents.find(owners)}
+    refresh_facts(exhibit.store, owners)
+    facts = exhibit.store.facts.of(list(by_id))
     return [
-        Evidence(element, documents[element.document_id], by_id[element.id].score)
-        for element in elements
-        if element.document_id in documents
+        Evidence(each, documents[each.document_id], by_id[each.id].score, facts.get(each.id, ()))
+        for each in elements
+        if each.document_id in documents
     ]
 
 

@@ -3,7 +3,7 @@ import pytest
 from language.companies import companies_named, same_company
 from language.glossary import Formula, Glossary
 from language.marks import mark_of_note, split_marks
-from language.text import terms
+from language.words import stems_of
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_companies_come_in_the_order_named():
 
 def test_a_formula_in_the_glossary():
     glossary = Glossary("quick ratio, acid test = ([cash] + [receivables]) / [current liabilities]")
-    (known,) = glossary.known(terms("acid test"))
+    (known,) = glossary.known(stems_of("acid test"))
     above = ((1, "cash"), (1, "receivables"))
     assert known.formulas == [Formula("quick ratio", above, ((1, "current liabilities"),))]
-    assert "current liabilities" in glossary.related(terms("the quick ratio")).values()
+    assert "current liabilities" in glossary.related(stems_of("the quick ratio")).values()

@@ -1,0 +1,1 @@
+"""Elements become facts: each value with its label, period, unit, standing and box."""

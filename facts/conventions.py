@@ -1,0 +1,61 @@
+"""What is decided once for a whole document: its number format, fiscal year and dollar."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from language.periods import FiscalYear, find_periods, years_in
+from language.quantities import DecimalMark, decimal_mark, decimal_mark_of_language
+from language.units import DOLLARS, SOME_DOLLAR, currencies_in
+from store.elements import Element
+from store.grids import column_labels
+
+_FILED_IN_THE_US = re.compile(r"(?i)securities and exchange commission")
+# A report that says "$" throughout may still give an amount or two in another country's dollars.
+DOLLAR_LEAD = 2
+
+
+@dataclass(frozen=True)
+class Conventions:
+    year: int | None = None  # that the document reports on
+    mark: DecimalMark = ""
+    fiscal: FiscalYear = field(default_factory=FiscalYear)
+    dollar: str = SOME_DOLLAR
+
+    def unit(self, unit: str) -> str:
+        return unit.replace(SOME_DOLLAR, self.dollar)
+
+
+def conventions_of(elements: Iterable[Element], metadata: Mapping[str, str]) -> Conventions:
+    texts = []
+    headings: set[str] = set()
+    for element in elements:
+        texts.append(element.markdown)
+        headings.update(column_labels(element.table) if element.table else ())
+    text = "\n".join(texts)
+    year = max(years_in(metadata.get("year", "")), default=None)
+    mark = decimal_mark(text) or decimal_mark_of_language(text)
+    return Conventions(year, mark, _fiscal_year(metadata, year, headings), _dollar(text))
+
+
+def _fiscal_year(metadata: Mapping[str, str], year: int | None, headings: set[str]) -> FiscalYear:
+    end = re.fullmatch(r"(0[1-9]|1[0-2])-([0-3]\d)", metadata.get("fiscal_year_end", ""))
+    if not end:
+        return FiscalYear()
+    fiscal = FiscalYear.ending(int(end[1]), int(end[2]))
+    dates = [m.period for h in headings for m in find_periods(h) if m.period.day and m.period.year]
+    latest = max(map(fiscal.year_of, dates), default=None)
+    return FiscalYear(
+        fiscal.last_month, fiscal.last_month <= 3 and year is not None and latest == year + 1
+    )
+
+
+def _dollar(text: str) -> str:
+    if SOME_DOLLAR not in text:
+        return SOME_DOLLAR
+    named = Counter(code for code in currencies_in(text) if code in DOLLARS - {SOME_DOLLAR})
+    if _FILED_IN_THE_US.search(text[:2000]):
+        return "USD"
+    (first, most), (_, second) = [*named.most_common(2), ("", 0), ("", 0)][:2]
+    return first if most >= DOLLAR_LEAD * max(1, second) else SOME_DOLLAR

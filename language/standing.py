@@ -1,0 +1,53 @@
+"""Words that say what sort of value is meant: an aim, a change, or one on a narrower basis."""
+
+import re
+
+
+def _any_of(words: str) -> re.Pattern[str]:
+    return re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
+
+
+AIM = _any_of(
+    r"target\w*|goals?|aim\w*|ambitions?|objectives?|commit\w* to|commitment|pledge\w*"
+    r"|aspir\w+|striv\w+|ziel\w*"
+)
+TARGET = _any_of(r"(?<!the )(?<!based )(?:targets?|goals?|ambitions?|objectives?|ziel\w*)")
+ACHIEVED = _any_of(r"achieved|reached|met|exceeded|surpassed|delivered|represented|was|were")
+OUTLOOK = _any_of(r"forecast\w*|guidance|outlook|projections?|budget\w*")
+FORECAST = _any_of(
+    rf"{OUTLOOK.pattern}|projected|expects?|expected to|anticipat\w+"
+    r"|plan(?:s|ned|ning)? to|planned|intend\w*|will|would|could|may(?! \d)"
+)
+BASELINE = _any_of(r"base ?lines?|base[ -]years?")
+RESTATED = _any_of(r"re-?stated|revised|recast|re-?calculated|as adjusted")
+FIRST_REPORTED = _any_of(r"(?:previously|originally|first|initially) (?:reported|stated|published)")
+RISE = _any_of(r"increas\w+|r[io]se[ns]?|rising|gr[eo]w\w*|up|gain\w*|climb\w*|jump\w*|expand\w*")
+FALL = _any_of(
+    r"decreas\w+|f[ae]ll\w*|declin\w+|drop\w*|down|reduc\w+|cuts?|shr[aiu]nk\w*|lowered|savings?"
+)
+CHANGE = _any_of(
+    rf"chang\w+|variance|variation|var|movement|yoy|y/y|year[ -]o(?:n|ver)[ -]year|vs|versus"
+    rf"|delta|Δ|difference|{RISE.pattern}|{FALL.pattern}"
+)
+CHANGE_HEADING = _any_of(
+    r"changes?|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|difference|growth"
+    r"|increase|decrease|reduction"
+)
+MORE = _any_of(
+    r"more|most|high(?:er|est)|greate(?:r|st)|large(?:r|st)|bigge(?:r|st)|max\w*|top|peak\w*|above"
+    r"|exceed\w*|surpass\w*|over|at least|fast(?:er|est)|lead(?:s|ing)?|out\w{3,}|stronge\w+"
+)
+LESS = _any_of(
+    r"less|(?<!at )least|low(?:er|est)|small(?:er|est)|few(?:er|est)|min(?:imum)?|bottom\w*|below"
+    r"|under|slow(?:er|est)|trough|weake\w+"
+)
+_BASIS = _any_of(
+    r"(?:market|location)[ -]based|equity (?:basis|share)|(?:operational|financial) control"
+    r"|like[ -]for[ -]like|non-gaap|pro forma|adjusted|underlying|organic|constant currency"
+    r"|(?:dis)?continu(?:ing|ed) operations|(?:excluding|excl\.|ex-) ?\w+|basic|diluted"
+)
+
+
+def basis_in(text: str) -> tuple[str, ...]:
+    found = (words.lower().replace(" based", "-based") for words in _BASIS.findall(text))
+    return tuple(dict.fromkeys(found))

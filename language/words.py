@@ -1,0 +1,92 @@
+"""The words that name a measure. Stricter than search terms: "non-fuel" is not "fuel"."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from language.text import STOP_WORDS, UNSPACED, fold, stem
+
+_OTHER_LANGUAGES = """wie hoch viel viele war waren ist sind wurde wurden der das den dem des ein
+eine im und von für mit bei zum zur welche welcher jahr gab es quel quelle quels quelles combien
+est était étaient le la les du de en et pour dans année cuál cuáles cuánto cuánta cuántos fue
+fueron el los las del y para año qual quale quanto quanti il di della nel è stato hoe hoeveel het
+van 多少 是多 什么"""
+_ASKING = "how many much please tell give show find there just currently respectively respective"
+FUNCTION_WORDS = (STOP_WORDS - {"before", "after"}) | set(fold(_OTHER_LANGUAGES).split())
+FUNCTION_WORDS |= set(_ASKING.split())
+_NEGATIONS = frozenset(["non", "ex", "excl", "excluding", "without", "exclusive"])
+# These number things, and their number is part of the name: "Scope 1 and 2", "Level 3".
+_NUMBERING = {"scopes": "scope", "s": "scope", "cat": "category", "categories": "category"}
+_NUMBERED = (
+    r"(?:scopes?|cat(?:egory|egories)?|tiers?|levels?|phases?|stages?|class|type|grade|article)"
+)
+_SMALL = r"\d\d?\b(?![.,]\d\d|\.\d|%)"
+NUMBER_LIST = (
+    rf"(?P<numbered>{_NUMBERED}\.?[ -]?|s(?=[123]\b))"
+    rf"(?P<numbers>{_SMALL}(?:(?: ?[,&+/–-] ?|,? (?:and|or|to|&|plus) ){_SMALL}){{0,14}})"
+)
+_LETTER = rf"[^\W_{UNSPACED}]"
+_WORD = re.compile(
+    rf"(?i)(?<!{_LETTER}){NUMBER_LIST}|(?P<unspaced>[{UNSPACED}]+)"
+    rf"|(?P<code>(?-i:[A-Z]{{1,6}})(?:-[A-Z\d]+){{0,3}}-\d{{2,}}(?:-[A-Z\d]+){{0,3}}\b)"
+    rf"|(?P<initials>(?:[a-z]\.){{2,6}})|\d+(?:[.,]\d+)+|{_LETTER}+(?:&{_LETTER}\b)?(?:['’]s\b)?|%"
+)
+_BRITISH = re.compile(r"(?<=\w{4})is(?=ation|e[ds]?$|ing$)")
+
+
+class Word(NamedTuple):
+    stem: str
+    text: str
+    span: tuple[int, int]
+
+
+def words_of(text: str) -> list[Word]:
+    words: list[Word] = []
+    negation: re.Match[str] | None = None
+    for found in _WORD.finditer(text):
+        folded = fold(found[0])
+        if folded in _NEGATIONS:
+            negation = found
+        elif found["numbers"] or found["unspaced"]:
+            words += _numbered(found) if found["numbers"] else _pairs(found)
+            negation = None
+        elif found[0] == "US" or folded not in FUNCTION_WORDS:
+            start = (negation or found).start()
+            root = _root(folded)
+            words.append(
+                Word("non" * bool(negation) + root, text[start : found.end()], (start, found.end()))
+            )
+            negation = None
+    return words
+
+
+@lru_cache(maxsize=50_000)
+def stems_of(text: str) -> tuple[str, ...]:
+    return tuple(word.stem for word in words_of(text))
+
+
+@lru_cache(maxsize=50_000)
+def _root(word: str) -> str:
+    bare = re.sub(r"['’]s$|[-,]|\.(?!\d)", "", word)
+    return "percentag" if bare in ("%", "percent") else stem(_BRITISH.sub("iz", bare))
+
+
+def _numbered(found: re.Match[str]) -> list[Word]:
+    name = found["numbered"].lower().strip(" .-")
+    name = _NUMBERING.get(name, name.removesuffix("s") if name != "class" else name)
+    words: list[Word] = []
+    last = 0
+    for item in re.finditer(r"(?P<through>[–-]|to)? ?(?P<number>\d+)", found["numbers"]):
+        number = int(item["number"])
+        start, end = (found.start("numbers") + edge for edge in item.span("number"))
+        span = (start if words else found.start(), end)
+        numbers = range(last + 1, number + 1) if item["through"] else [number]
+        words += [Word(f"{name}{each}", f"{name.title()} {each}", span) for each in numbers]
+        last = number
+    return words
+
+
+def _pairs(found: re.Match[str]) -> list[Word]:
+    starts = range(found.start(), max(found.start() + 1, found.end() - 1))
+    pairs = ((found.string[at : at + 2], at) for at in starts)
+    return [Word(pair, pair, (at, at + 2)) for pair, at in pairs if pair not in FUNCTION_WORDS]
