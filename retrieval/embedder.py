@@ -1,6 +1,7 @@
 """Text to unit vectors: a small ONNX model by default, any sentence-transformers one by name."""
 
 import hashlib
+import re
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
@@ -17,6 +18,7 @@ from store.errors import Unavailable
 # The variant is part of the name, because int8 vectors differ from the full model's.
 DEFAULT_EMBEDDER = "all-MiniLM-L6-v2-int8"
 ONNX_REPOSITORY = "Xenova/all-MiniLM-L6-v2"
+ONNX_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"  # so that one name means one model
 MAX_TOKENS = 256
 
 Vectors = NDArray[np.float32]
@@ -87,6 +89,9 @@ class TransformerEncoder:
 
 
 def load_transformer(kind: str, name: str) -> Any:
+    """A name on the hub may end in `@` and a commit."""
+    pinned = re.fullmatch(r"(.+)@([0-9a-f]{40})", name)
+    place, revision = pinned.groups() if pinned else (name, None)
     try:
         model_class = getattr(import_module("sentence_transformers"), kind)
     except ImportError as error:
@@ -95,9 +100,9 @@ def load_transformer(kind: str, name: str) -> Any:
             'Install the extra with `pip install ".[models]"`.',
         ) from error
     with suppress(OSError, ValueError):  # a cached model needs no call to the hub
-        return model_class(name, local_files_only=True)
+        return model_class(place, revision=revision, local_files_only=True)
     try:
-        return model_class(name)
+        return model_class(place, revision=revision)
     except (OSError, ValueError) as error:
         raise _not_fetched(name, error) from error
 
@@ -105,10 +110,12 @@ def load_transformer(kind: str, name: str) -> Any:
 def _hub_file(name: str) -> str:
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
 
-    cached = try_to_load_from_cache(ONNX_REPOSITORY, name)
+    cached = try_to_load_from_cache(ONNX_REPOSITORY, name, revision=ONNX_REVISION)
+    if isinstance(cached, str):
+        return cached
     try:
-        return cached if isinstance(cached, str) else hf_hub_download(ONNX_REPOSITORY, name)
-    except OSError as error:
+        return hf_hub_download(ONNX_REPOSITORY, name, revision=ONNX_REVISION)
+    except (OSError, ValueError) as error:
         raise _not_fetched(ONNX_REPOSITORY, error) from error
 
 

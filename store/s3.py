@@ -53,6 +53,9 @@ class S3Blobs:
                 credential_provider=lambda: credential,
                 client_options={
                     "allow_http": endpoint.startswith("http://"),
+                    # A proxy that excludes every host stands in for those of the environment.
+                    "proxy_url": endpoint,
+                    "proxy_excludes": "*,0.0.0.0/0,::/0",
                     "timeout": timedelta(minutes=15),
                     "read_timeout": timedelta(minutes=2),
                 },
@@ -109,6 +112,11 @@ def _reported(digest: str | None = None) -> Iterator[None]:
 
 def _explained(error: Exception, digest: str | None) -> Damaged | Unavailable:
     """obstore's own text has addresses, and the server's reply may quote the access key."""
+    if re.search(r"redirect|AuthorizationHeaderMalformed", str(error), re.IGNORECASE):
+        return Unavailable(
+            "The S3 bucket is in another region, or at another address.",
+            "Set EXHIBIT_S3_REGION, or EXHIBIT_S3_ENDPOINT, to the bucket's own.",
+        )
     code = re.search(r"<Code>(\w+)</Code>", str(error))
     cause = code[1] if code else "it does not answer"
     if digest and isinstance(error, FileNotFoundError) and cause != "NoSuchBucket":

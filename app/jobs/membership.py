@@ -1,13 +1,16 @@
 """Who may run jobs: on SQLite one process at a time, on PostgreSQL any number at once."""
 
+import os
 import secrets
+from contextlib import suppress
+from tempfile import NamedTemporaryFile
 from typing import Protocol
-
-from filelock import FileLock, Timeout
 
 from app.exhibit import Exhibit
 from app.settings import Settings
+from store.blobs import disk_reported
 from store.errors import Conflict
+from store.locks import ProcessLock
 from store.sql.presence import Presence
 
 
@@ -29,19 +32,20 @@ def membership_of(exhibit: Exhibit) -> Membership:
     )
 
 
+def jobs_lock(settings: Settings) -> ProcessLock:
+    return ProcessLock(settings.home / "jobs.lock", "the jobs")
+
+
 class SoleWorker:
     """Each holder of the lock has the same name, so DBOS hands it what the last one left."""
 
     name = "local"
 
     def __init__(self, settings: Settings) -> None:
-        self._lock = FileLock(settings.home / "jobs.lock", thread_local=False)
+        self._lock = jobs_lock(settings)
 
     def join(self) -> bool:
-        try:
-            return self._lock.is_locked or bool(self._lock.acquire(blocking=False))
-        except Timeout:
-            return False
+        return self._lock.acquire()
 
     def gone(self, names: set[str]) -> set[str]:
         return set()
@@ -78,7 +82,9 @@ def _place(settings: Settings) -> str:
     if settings.s3_url and settings.qdrant_url:
         return "servers"
     note = settings.home / "id"
-    with FileLock(settings.home / "id.lock"):
-        if not (note.exists() and note.read_text()):
-            note.write_text(secrets.token_hex(6))
+    with disk_reported():
+        if not note.exists():
+            with NamedTemporaryFile("w", dir=settings.home) as draft, suppress(FileExistsError):
+                print(secrets.token_hex(6), end="", file=draft, flush=True)
+                os.link(draft.name, note)  # of two that start at once, the first wins
         return note.read_text()

@@ -8,7 +8,11 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+import tenacity
+
 from store.blobs import disk_reported
+
+LOCK_WAIT_SECONDS = 30
 
 
 @contextmanager
@@ -41,7 +45,17 @@ def clear_scratch(home: Path) -> int:
 def _locked(folder: Path, how: int) -> Iterator[None]:
     handle = os.open(folder, os.O_RDONLY)
     try:
-        fcntl.flock(handle, how)
+        (fcntl.flock if how & fcntl.LOCK_NB else _wait_for)(handle, how)
         yield
     finally:
         os.close(handle)
+
+
+@tenacity.retry(
+    retry=tenacity.retry_if_exception_type(BlockingIOError),
+    wait=tenacity.wait_exponential(0.002, max=0.2),
+    stop=tenacity.stop_after_delay(LOCK_WAIT_SECONDS),
+    reraise=True,
+)
+def _wait_for(handle: int, how: int) -> None:
+    fcntl.flock(handle, how | fcntl.LOCK_NB)

@@ -1,6 +1,7 @@
 """Watching jobs, and cancelling them."""
 
 from app.exhibit import Exhibit
+from app.jobs.membership import jobs_lock
 from store.documents import Visible
 from store.sql.jobs import Job
 
@@ -21,6 +22,11 @@ def under_way(exhibit: Exhibit, visible: Visible, limit: int) -> list[Job]:
 
 def queue_depth(exhibit: Exhibit) -> int:
     return exhibit.store.jobs.depth()
+
+
+def require_running_worker(exhibit: Exhibit) -> None:
+    """Raises if the process that runs the jobs is suspended. On PostgreSQL others take over."""
+    jobs_lock(exhibit.settings).require_running_holder()
 
 
 def cancel_job(exhibit: Exhibit, job_id: str, visible: Visible = None) -> Job:

@@ -12,17 +12,12 @@ from typing import Any
 
 import qdrant_edge as edge
 
-from retrieval.bm25 import Sparse
+from retrieval.index.edge_types import conditions, edge_point, query_request, shard_config
 from retrieval.index.engine import (
-    DENSE,
     FILTER_FIELDS,
-    MAX_DOCUMENTS,
-    PAGE_BM25,
-    PASSAGE_BM25,
     IndexPoint,
     Match,
     Probe,
-    Where,
     index_lost,
 )
 from store.blobs import require_room
@@ -30,8 +25,14 @@ from store.errors import ExhibitError, Unavailable
 
 # A write holds the GIL, so searches get their turn between small ones.
 UPSERT_BATCH = 16
+COPY_BATCH = 64
+MAX_DOCUMENTS = 10_000_000
 # Exact search over fewer new points than this is about as quick as the graph.
 OPTIMISE_AFTER = 30_000
+OPTIMISE_SECONDS = 6 * 3600
+# Notes in a shard's folder.
+OPTIMISED = "optimised"  # the number of points when its graph was built
+UNERASED = "unerased"  # a byte for each deletion whose points may linger in freed space
 
 
 class EdgeEngine:
@@ -40,10 +41,14 @@ class EdgeEngine:
         self._shards: dict[str, edge.EdgeShard] = {}
         self._using = threading.RLock()
         self._writing = threading.RLock()
-        # For each index being optimised on a copy, the writes that the copy has missed.
+        self._replacing = threading.Lock()
+        # For each index that is being replaced by a copy, the writes that the copy has missed.
         self._missed: dict[str, list[edge.UpdateOperation]] = {}
         self._optimisers: list[subprocess.Popen[bytes]] = []
         self._closed = False
+        for old in folder.glob("*.old"):  # killed in the middle of a swap
+            if not old.with_suffix("").exists():
+                old.rename(old.with_suffix(""))
         for unfinished in folder.glob("*.*"):
             shutil.rmtree(unfinished, ignore_errors=True)
 
@@ -52,14 +57,7 @@ class EdgeEngine:
             if (self._folder / name).exists():
                 return
             draft = self._folder / f"{name}.new"
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir(parents=True)
-            require_room(draft)
-            shard = edge.EdgeShard.create(str(draft), _config(dimension))
-            for field in FILTER_FIELDS:
-                schema = edge.KeywordIndexParams(enable_hnsw=field == "collection")
-                shard.update(edge.UpdateOperation.create_field_index(field, schema))
-            shard.close()
+            _new_shard(draft, dimension).close()
             draft.rename(self._folder / name)
 
     def drop(self, name: str) -> None:
@@ -74,20 +72,25 @@ class EdgeEngine:
 
     def upsert(self, name: str, points: Sequence[IndexPoint]) -> None:
         for start in range(0, len(points), UPSERT_BATCH):
-            batch = [_point(point) for point in points[start : start + UPSERT_BATCH]]
+            batch = [edge_point(point) for point in points[start : start + UPSERT_BATCH]]
             self._write(name, edge.UpdateOperation.upsert_points(batch))
 
     def delete(self, name: str, document_id: str, keep: Sequence[int] = ()) -> None:
         others = edge.Filter(
-            must=_conditions({"document": [document_id]}), must_not=[edge.HasIdCondition({*keep})]
+            must=conditions({"document": [document_id]}), must_not=[edge.HasIdCondition({*keep})]
         )
-        self._write(name, edge.UpdateOperation.delete_points_by_filter(others))
+        with self._writing:
+            with self._shard(name) as shard:
+                if not keep and shard.count(edge.CountRequest(exact=True, filter=others)):
+                    with (self._folder / name / UNERASED).open("ab") as note:
+                        note.write(b".")
+            self._write(name, edge.UpdateOperation.delete_points_by_filter(others))
         with self._shard(name) as shard:
             shard.flush()
 
     def search(self, name: str, probes: Sequence[Probe]) -> list[list[Match]]:
         with self._shard(name) as shard:
-            found: list[list[Any]] = [shard.query(_request(probe)) for probe in probes]
+            found: list[list[Any]] = [shard.query(query_request(probe)) for probe in probes]
         return [[(each.id, each.score, each.payload or {}) for each in some] for some in found]
 
     def counts(self, name: str) -> dict[str, int]:
@@ -96,34 +99,29 @@ class EdgeEngine:
         return {str(hit.value): hit.count for hit in facets if hit.count}
 
     def needs_optimising(self, name: str) -> bool:
-        note = self._folder / name / "optimised"
+        note = self._folder / name / OPTIMISED
         with self._shard(name) as shard:
             built = int(note.read_text()) if note.exists() else 0
             return shard.info().points_count - built >= OPTIMISE_AFTER
 
     def optimise(self, name: str) -> None:
-        """Optimising holds the GIL for minutes, so another process does it on a copy."""
-        live, copy = self._folder / name, self._folder / f"{name}.{os.getpid()}"
-        with self._writing:
-            with self._shard(name) as shard:
-                if name in self._missed:
-                    return
-                points = shard.info().points_count
-                shard.flush()
-            with _reported():
-                shutil.rmtree(copy, ignore_errors=True)
-                shutil.copytree(live, copy)
-            self._missed[name] = []
-        try:
-            command = [sys.executable, "-P", "-m", "retrieval.index.optimiser", str(copy)]
-            with subprocess.Popen(command) as optimiser:
-                self._optimisers.append(optimiser)
-                if optimiser.wait() == 0:
-                    (copy / "optimised").write_text(str(points))
-                    self._swap_in(name, copy)
-        finally:
-            self._missed.pop(name, None)
-            shutil.rmtree(copy, ignore_errors=True)
+        with self._replacing, self._replaced(name) as copy:
+            with self._writing:
+                with self._shard(name) as shard:
+                    points = shard.info().points_count
+                    shard.flush()
+                shutil.copytree(self._folder / name, copy)
+            self._build_graph(copy, points)
+
+    def erase_deleted(self, name: str, dimension: int) -> None:
+        """Deleted points stay in the log and in freed space, so the rest move to new files."""
+        with self._replacing:
+            if not (erased := _unerased(self._folder / name)):
+                return
+            with self._replaced(name, erased) as copy:
+                points = self._copy_points(name, dimension, copy)
+                if points >= OPTIMISE_AFTER:
+                    self._build_graph(copy, points)
 
     def close(self) -> None:
         with self._writing, self._using:
@@ -134,18 +132,63 @@ class EdgeEngine:
             while self._shards:
                 self._shards.popitem()[1].close()
 
-    def _swap_in(self, name: str, copy: Path) -> None:
+    @contextmanager
+    def _replaced(self, name: str, erased: int = 0) -> Iterator[Path]:
+        """Gives the place for a copy, which then gets the writes that it missed and takes over."""
+        copy = self._folder / f"{name}.{os.getpid()}"
+        with self._writing:
+            self._missed[name] = []
+        try:
+            with _reported():
+                yield copy
+            self._swap_in(name, copy, erased)
+        finally:
+            self._missed.pop(name, None)
+            shutil.rmtree(copy, ignore_errors=True)
+
+    def _copy_points(self, name: str, dimension: int, folder: Path) -> int:
+        copy, offset = _new_shard(folder, dimension), None
+        try:
+            while True:
+                with self._shard(name) as shard:
+                    request = edge.ScrollRequest(offset, COPY_BATCH, None, True, True)
+                    records, offset = shard.scroll(request)
+                require_room(folder)
+                points = [edge.Point(each.id, each.vector or {}, each.payload) for each in records]
+                copy.update(edge.UpdateOperation.upsert_points(points))
+                if offset is None:
+                    return copy.info().points_count
+        finally:
+            copy.close()
+
+    def _build_graph(self, copy: Path, points: int) -> None:
+        """That holds the GIL for minutes, so another process does it."""
+        command = [sys.executable, "-P", "-m", "retrieval.index.optimiser", str(copy)]
+        with subprocess.Popen(command) as optimiser:
+            self._optimisers.append(optimiser)
+            try:
+                if code := optimiser.wait(OPTIMISE_SECONDS):
+                    raise ChildProcessError(f"its optimiser ended with code {code}")
+            finally:
+                optimiser.kill()
+        (copy / OPTIMISED).write_text(str(points))
+
+    def _swap_in(self, name: str, copy: Path, erased: int) -> None:
+        live = self._folder / name
         with self._writing, _reported():
-            if name not in self._missed:  # dropped or closed meanwhile
+            if self._closed:
+                raise Unavailable("Exhibit is stopping.", "Try again.")
+            if name not in self._missed:  # dropped meanwhile
                 return
             shard = edge.EdgeShard.load(str(copy))
             for operation in self._missed[name]:
                 shard.update(operation)
             shard.close()
+            (copy / UNERASED).write_bytes(b"." * (_unerased(live) - erased))
             with self._using:
                 self._shards.pop(name).close()
-                old = (self._folder / name).rename(self._folder / f"{name}.old")
-                copy.rename(self._folder / name)
+                old = live.rename(self._folder / f"{name}.old")
+                copy.rename(live)
             shutil.rmtree(old)
 
     def _write(self, name: str, operation: edge.UpdateOperation) -> None:
@@ -170,6 +213,22 @@ class EdgeEngine:
             yield self._shards[name]
 
 
+def _new_shard(folder: Path, dimension: int) -> edge.EdgeShard:
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    require_room(folder)
+    shard = edge.EdgeShard.create(str(folder), shard_config(dimension))
+    for field in FILTER_FIELDS:
+        schema = edge.KeywordIndexParams(enable_hnsw=field == "collection")
+        shard.update(edge.UpdateOperation.create_field_index(field, schema))
+    return shard
+
+
+def _unerased(shard_folder: Path) -> int:
+    note = shard_folder / UNERASED
+    return note.stat().st_size if note.exists() else 0
+
+
 @contextmanager
 def _reported() -> Iterator[None]:
     try:
@@ -180,44 +239,3 @@ def _reported() -> Iterator[None]:
         raise Unavailable(
             f"The index cannot be used: {error}.", "Check that its disk has room."
         ) from error
-
-
-def _config(dimension: int) -> edge.EdgeConfig:
-    bm25 = edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)
-    return edge.EdgeConfig(
-        vectors={DENSE: edge.EdgeVectorParams(dimension, edge.Distance.Dot)},
-        sparse_vectors={PASSAGE_BM25: bm25, PAGE_BM25: bm25},
-        max_search_threads=1,
-    )
-
-
-def _sparse(vector: Sparse) -> edge.SparseVector:
-    return edge.SparseVector(list(vector), list(vector.values()))
-
-
-def _point(point: IndexPoint) -> edge.Point:
-    vectors: dict[str, Any] = {name: _sparse(vector) for name, vector in point.sparse.items()}
-    if point.dense is not None:
-        vectors[DENSE] = point.dense
-    return edge.Point(point.id, vectors, point.payload)
-
-
-def _conditions(where: Where) -> list[Any]:
-    return [edge.FieldCondition(key, edge.MatchAny(list(among))) for key, among in where.items()]
-
-
-def _filter(where: Where | None) -> edge.Filter | None:
-    return edge.Filter(must=_conditions(where)) if where else None
-
-
-def _request(probe: Probe) -> edge.QueryRequest:
-    vector = _sparse(probe.vector) if isinstance(probe.vector, dict) else probe.vector
-    return edge.QueryRequest(
-        probe.limit,
-        query=edge.Query.Nearest(vector, probe.using),
-        filter=_filter(probe.where),
-        with_payload=list(probe.fields) or False,
-        params=edge.SearchParams(idf=edge.IdfParams(_filter(probe.corpus)))
-        if probe.corpus
-        else None,
-    )

@@ -11,7 +11,6 @@ DENSE = "dense"
 PASSAGE_BM25 = "passage"
 PAGE_BM25 = "page"
 FILTER_FIELDS = ("collection", "document", "kind", "page")
-MAX_DOCUMENTS = 10_000_000
 
 Where = Mapping[str, Sequence[str]]  # each field must have one of its values
 Payload = dict[str, Any]
@@ -60,6 +59,9 @@ class Engine(Protocol):
 
     def optimise(self, name: str) -> None:
         """Build the graph that keeps a large index quick. Searches and writes go on."""
+
+    def erase_deleted(self, name: str, dimension: int) -> None:
+        """Leave nothing of deleted documents in the index's files. Searches and writes go on."""
 
     def close(self) -> None: ...
 

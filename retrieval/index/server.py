@@ -1,17 +1,20 @@
 """A Qdrant server, through qdrant-client."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+import httpx
 from qdrant_client import QdrantClient, models
+from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ApiException
 
 from retrieval.bm25 import Sparse
 from retrieval.index.engine import (
     DENSE,
     FILTER_FIELDS,
-    MAX_DOCUMENTS,
     PAGE_BM25,
     PASSAGE_BM25,
     IndexPoint,
@@ -22,26 +25,39 @@ from retrieval.index.engine import (
 )
 from store.errors import Unavailable
 
+OLDEST_SERVER = (1, 19)  # older ones ignore a query's own IDF, and say nothing
+SCROLL_BATCH = 100  # strict mode refuses large limits
+REQUEST_SECONDS = 60
+
 
 class ServerEngine:
     def __init__(self, client: QdrantClient) -> None:
         self._client = client
+        self._is_new_enough = False
 
     @classmethod
     def at(cls, url: str, api_key: str | None) -> "ServerEngine":
-        return cls(QdrantClient(url=url, api_key=api_key, timeout=60, check_compatibility=False))
+        client = QdrantClient(
+            url=url,
+            port=443 if url.lower().startswith("https:") else 6333,  # if the URL names none
+            api_key=api_key,
+            timeout=REQUEST_SECONDS,
+            check_compatibility=False,
+            transport=httpx.HTTPTransport(),  # with its own transport, httpx uses no proxy
+        )
+        return cls(client)
 
     def create(self, name: str, dimension: int) -> None:
-        if name in self.names():
-            return
+        """It also finishes a creation that was cut short."""
         bm25 = models.SparseVectorParams(modifier=models.Modifier.IDF)
         with self._reported():
-            self._client.create_collection(
-                name,
-                {DENSE: models.VectorParams(size=dimension, distance=models.Distance.DOT)},
-                {PASSAGE_BM25: bm25, PAGE_BM25: bm25},
-            )
-            for field in FILTER_FIELDS:
+            if name not in self.names():
+                self._client.create_collection(
+                    name,
+                    {DENSE: models.VectorParams(size=dimension, distance=models.Distance.DOT)},
+                    {PASSAGE_BM25: bm25, PAGE_BM25: bm25},
+                )
+            for field in set(FILTER_FIELDS) - set(self._client.get_collection(name).payload_schema):
                 self._client.create_payload_index(name, field, models.PayloadSchemaType.KEYWORD)
 
     def drop(self, name: str) -> None:
@@ -71,9 +87,15 @@ class ServerEngine:
         return [[(int(p.id), p.score, p.payload or {}) for p in some.points] for some in found]
 
     def counts(self, name: str) -> dict[str, int]:
-        with self._reported(name):
-            facets = self._client.facet(name, "document", limit=MAX_DOCUMENTS, exact=True)
-        return {str(hit.value): hit.count for hit in facets.hits if hit.count}
+        counts, offset = Counter[str](), None
+        while True:
+            with self._reported(name):
+                points, offset = self._client.scroll(
+                    name, limit=SCROLL_BATCH, offset=offset, with_payload=["document"]
+                )
+            counts.update((point.payload or {})["document"] for point in points)
+            if offset is None:
+                return dict(counts)
 
     def needs_optimising(self, name: str) -> bool:
         return False
@@ -81,20 +103,34 @@ class ServerEngine:
     def optimise(self, name: str) -> None:
         """A server does this by itself."""
 
+    def erase_deleted(self, name: str, dimension: int) -> None:
+        """A server vacuums its own files."""
+
     def close(self) -> None:
         self._client.close()
 
     @contextmanager
     def _reported(self, name: str | None = None) -> Iterator[None]:
         try:
+            self._check_version()
             yield
-        except (ApiException, ValueError) as error:
+        except (ApiException, QdrantException, ValueError) as error:
             if name and name not in self.names():
                 raise index_lost(name) from error
             raise Unavailable(
                 f"The Qdrant server cannot be used: {error}.",
                 "Check that it is running, and EXHIBIT_QDRANT_URL and EXHIBIT_QDRANT_API_KEY.",
             ) from error
+
+    def _check_version(self) -> None:
+        if not self._is_new_enough:
+            version = self._client.info().version
+            if tuple(map(int, re.findall(r"\d+", version))) < OLDEST_SERVER:
+                raise Unavailable(
+                    f"The Qdrant server is version {version:.20}, and would rank wrongly.",
+                    f"Upgrade it to {'.'.join(map(str, OLDEST_SERVER))} or later.",
+                )
+            self._is_new_enough = True
 
 
 def _sparse(vector: Sparse) -> models.SparseVector:

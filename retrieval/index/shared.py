@@ -5,33 +5,31 @@ private socket. When it exits, the next call from any of them takes the lock and
 call is safe to repeat.
 """
 
-import json
-import os
-import secrets
 import threading
 import time
 from collections.abc import Sequence
-from contextlib import suppress
-from multiprocessing import AuthenticationError
-from multiprocessing.connection import Client, Connection, Listener
+from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+import tenacity
 
+from retrieval.index import channel
 from retrieval.index.edge import EdgeEngine
 from retrieval.index.engine import IndexPoint, Match, Probe
 from store.errors import ExhibitError, Unavailable
+from store.locks import ProcessLock
 
-OWNER_WAIT_SECONDS = 60
-GONE = (OSError, EOFError, AuthenticationError)
+OWNER_WAIT_SECONDS = 30
+CALL_SECONDS = 600
+REWRITE_SECONDS = 12 * 3600
 
 
 class SharedEngine:
     def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._address_file = folder.with_suffix(".address")
-        self._lock = FileLock(folder.with_suffix(".lock"), thread_local=False)
+        self._lock = ProcessLock(folder.with_suffix(".lock"), "the index")
         self._electing = threading.Lock()
         self._owner: _Owner | None = None
         self._idle: list[Connection] = []
@@ -61,7 +59,10 @@ class SharedEngine:
         return bool(self._call("needs_optimising", name))
 
     def optimise(self, name: str) -> None:
-        self._call("optimise", name)
+        self._call("optimise", name, seconds=REWRITE_SECONDS)
+
+    def erase_deleted(self, name: str, dimension: int) -> None:
+        self._call("erase_deleted", name, dimension, seconds=REWRITE_SECONDS)
 
     def close(self) -> None:
         with self._electing:
@@ -72,75 +73,81 @@ class SharedEngine:
                 self._owner = None
                 self._lock.release()
 
-    def _call(self, method: str, *arguments: object) -> Any:
-        deadline = time.monotonic() + OWNER_WAIT_SECONDS
-        while time.monotonic() < deadline:
-            reached = self._reach()
-            if isinstance(reached, EdgeEngine):
-                return getattr(reached, method)(*arguments)
-            if reached is None:
-                time.sleep(0.02)
-                continue
-            try:
-                reached.send((method, arguments))
-                reply = reached.recv()
-            except GONE:
-                reached.close()
-                deadline = time.monotonic() + OWNER_WAIT_SECONDS
-                continue
-            self._idle.append(reached)
-            if isinstance(reply, ExhibitError):
-                raise reply
-            return reply
-        raise Unavailable(
-            "Another Exhibit process holds the index and does not answer.", "Stop it, and retry."
-        )
+    def _call(self, method: str, *arguments: object, seconds: float = CALL_SECONDS) -> Any:
+        broken_since: list[float] = []
 
-    def _reach(self) -> EdgeEngine | Connection | None:
+        def has_waited_enough(_: tenacity.RetryCallState) -> bool:
+            broken_since.append(time.monotonic())  # a long call's own time does not count
+            return broken_since[-1] - broken_since[0] > OWNER_WAIT_SECONDS
+
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception_type(channel.BROKEN),
+            wait=tenacity.wait_exponential(0.01, max=0.5),
+            stop=has_waited_enough,
+        )
+        try:
+            return retrying(self._call_once, method, arguments, seconds)
+        except tenacity.RetryError as error:
+            raise _no_answer() from error
+
+    def _call_once(self, method: str, arguments: tuple[object, ...], seconds: float) -> Any:
+        if engine := self._own_engine():
+            return getattr(engine, method)(*arguments)
+        self._lock.require_running_holder()
         with self._electing:
-            if self._owner:
-                return self._owner.engine
-            if self._idle:
-                return self._idle.pop()
-            with suppress(Timeout):
-                self._lock.acquire(blocking=False)
-                self._owner = _Owner(EdgeEngine(self._folder), self._address_file)
-                return self._owner.engine
-        with suppress(*GONE, ValueError):
-            address, key = json.loads(self._address_file.read_bytes())
-            return Client(address, authkey=key.encode())
-        return None
+            connection = self._idle.pop() if self._idle else None
+        connection = connection or channel.connect(self._address_file)
+        try:
+            connection.send((method, arguments))
+            deadline = time.monotonic() + seconds
+            while not connection.poll(1):
+                self._lock.require_running_holder()
+                if time.monotonic() > deadline:
+                    raise _no_answer()
+            reply = connection.recv()
+        except BaseException:
+            connection.close()
+            raise
+        self._idle.append(connection)
+        if isinstance(reply, ExhibitError):
+            raise reply
+        return reply
+
+    def _own_engine(self) -> EdgeEngine | None:
+        with self._electing:
+            if not (self._owner or self._idle) and self._lock.acquire():
+                try:
+                    self._owner = _Owner(EdgeEngine(self._folder), self._address_file)
+                except BaseException:
+                    self._lock.release()
+                    raise
+            return self._owner.engine if self._owner else None
 
 
 class _Owner:
     def __init__(self, engine: EdgeEngine, address_file: Path) -> None:
         self.engine = engine
         self._closed = False
-        key = secrets.token_hex(32)
-        self._listener = Listener(backlog=64, authkey=key.encode())
-        with open(address_file, "w", opener=lambda path, how: os.open(path, how, 0o600)) as file:
-            json.dump([self._listener.address, key], file)
-        threading.Thread(target=self._accept, daemon=True).start()
+        self._listener = channel.Listener(address_file, self._answer)
 
     def close(self) -> None:
         self._closed = True
         self._listener.close()
         self.engine.close()
 
-    def _accept(self) -> None:
-        while not self._closed:
-            with suppress(*GONE):
-                guest = self._listener.accept()
-                threading.Thread(target=self._answer, args=[guest], daemon=True).start()
-
     def _answer(self, guest: Connection) -> None:
-        with guest, suppress(*GONE):
-            while True:
-                method, arguments = guest.recv()
-                try:
-                    reply = getattr(self.engine, method)(*arguments)
-                except ExhibitError as error:
-                    reply = error
-                if self._closed:  # hanging up sends the guest to the next owner
-                    return
-                guest.send(reply)
+        while guest.poll(None):
+            method, arguments = guest.recv()
+            try:
+                reply = getattr(self.engine, method)(*arguments)
+            except ExhibitError as error:
+                reply = error
+            if self._closed:  # hanging up sends the guest to the next owner
+                return
+            guest.send(reply)
+
+
+def _no_answer() -> Unavailable:
+    return Unavailable(
+        "Another Exhibit process holds the index and does not answer.", "Stop it, and retry."
+    )

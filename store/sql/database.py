@@ -1,5 +1,6 @@
 """Connections and transactions, on SQLite or PostgreSQL."""
 
+import re
 import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
@@ -23,6 +24,7 @@ POSTGRES_PATIENCE = {
     "keepalives_count": 3,
 }
 OUT_OF_ORDER = (exc.OperationalError, exc.InterfaceError, exc.TimeoutError)
+_NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 class ErasingConnection(sqlite3.Connection):
@@ -51,6 +53,8 @@ class Database:
         if self.is_sqlite:
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
+        else:
+            event.listen(self.engine, "connect", _configure_postgres)
 
     def rows(self, query: Executable, values: Mapping[str, Any] | None = None) -> Sequence[Any]:
         """One query, without the cost of a session or a transaction."""
@@ -88,7 +92,7 @@ class Database:
             if others
             else insert.on_conflict_do_nothing()
         )
-        session.connection().execute(statement, rows)
+        session.connection().execute(statement, [storable(row) for row in rows])
 
     def forget_deleted(self) -> bool:
         """SQLite zeroes deleted rows in its file, but its log keeps them until it is emptied.
@@ -105,6 +109,11 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def storable(row: Mapping[str, Any]) -> dict[str, Any]:
+    """A file's words may hold what PostgreSQL or UTF-8 cannot."""
+    return {k: _NOT_TEXT.sub("\ufffd", v) if isinstance(v, str) else v for k, v in row.items()}
 
 
 def _parsed(url: str) -> URL:
@@ -156,6 +165,12 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     connection.isolation_level = None
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
         connection.execute(f"PRAGMA {pragma}")
+
+
+def _configure_postgres(connection: Any, _: object) -> None:
+    """A suspended process keeps its locks, and nobody is to wait for it without end."""
+    connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
+    connection.commit()
 
 
 def _begin_sqlite(connection: Connection) -> None:

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, delete, func, select, update
 from store.documents import Coverage, Document, Scope, Source, Status, Visible
 from store.elements import Outcome
 from store.errors import NotFound
-from store.sql.database import Database
+from store.sql.database import Database, storable
 from store.sql.jobs import OPEN, URGENT, Job, new_job
 from store.sql.tables import (
     AnswerRow,
@@ -190,6 +190,7 @@ class Documents:
         self, job: Job, status: Literal["failed", "cancelled"], error: str | None = None
     ) -> None:
         """The job and its document end as one. Cancelling leaves a searchable document so."""
+        error = storable({"error": error})["error"]
         with self._database.writing() as session:
             if row := _row_for(session, job):
                 its_job = update(JobRow).where(col(JobRow.id) == job.id)
@@ -225,7 +226,7 @@ class Documents:
         with self._database.writing() as session:
             row = _row(session, document_id)
             row.given = {**row.given, **(given or {})}
-            row.inferred = {**row.inferred, **(inferred or {})}
+            row.inferred = {**row.inferred, **storable(inferred or {})}
             if possible_companies is not None:
                 row.possible_companies = possible_companies
             _write_tags(session, row)

@@ -9,7 +9,7 @@ from sqlmodel import col, func, select, update
 
 from store.documents import Status, Visible
 from store.errors import NotFound
-from store.sql.database import Database
+from store.sql.database import Database, storable
 from store.sql.tables import JobRow
 
 OPEN = col(JobRow.status).in_(["queued", "processing"])
@@ -113,7 +113,7 @@ class Jobs:
         if values.get("status") in ENDED:
             values["arguments"] = {}  # they may name documents that are deleted later
         with self._database.writing() as session:
-            change = update(JobRow).where(col(JobRow.id) == job_id, OPEN).values(values)
+            change = update(JobRow).where(col(JobRow.id) == job_id, OPEN).values(storable(values))
             return session.exec(change).rowcount > 0
 
 

@@ -10,7 +10,7 @@ from sqlmodel import SQLModel
 
 import store.sql
 from store.errors import Conflict
-from store.sql.database import Database
+from store.sql.database import Database, storable
 from store.sql.tables import JobRow
 
 ROWS_AT_ONCE = 200
@@ -23,6 +23,11 @@ def all_tables() -> list[Table]:
     for module in pkgutil.iter_modules(store.sql.__path__, "store.sql."):
         import_module(module.name)
     return SQLModel.metadata.sorted_tables
+
+
+def is_in_use(database: Database) -> bool:
+    with database.reading() as session:
+        return _table_in_use(session.connection()) is not None
 
 
 def require_empty(database: Database) -> None:
@@ -40,7 +45,8 @@ def copy_rows(source: Database, target: Database) -> None:
             into.execute(delete(table))
             everything = select(table).execution_options(yield_per=ROWS_AT_ONCE)
             for rows in reading.connection().execute(everything).mappings().partitions():
-                into.execute(insert(table), [{k: _in_utc(v) for k, v in r.items()} for r in rows])
+                values = [storable({k: _in_utc(v) for k, v in row.items()}) for row in rows]
+                into.execute(insert(table), values)
             if not target.is_sqlite and (serial := table.autoincrement_column) is not None:
                 sequence = func.pg_get_serial_sequence(table.name, serial.name)
                 into.execute(select(func.setval(sequence, func.max(serial))))
@@ -48,13 +54,17 @@ def copy_rows(source: Database, target: Database) -> None:
 
 
 def _require_empty(connection: Connection) -> None:
-    for table in all_tables():
-        if table.name not in INCIDENTAL and connection.execute(select(table).limit(1)).first():
-            raise Conflict(
-                f"This installation is in use (it has a record of kind `{table.name}`), and has "
-                "been left untouched.",
-                "Point EXHIBIT_HOME at a new folder, or EXHIBIT_DATABASE_URL at a new database.",
-            )
+    if table := _table_in_use(connection):
+        raise Conflict(
+            f"This installation is in use (it has a record of kind `{table}`), and has been left "
+            "untouched.",
+            "Point EXHIBIT_HOME at a new folder, or EXHIBIT_DATABASE_URL at a new database.",
+        )
+
+
+def _table_in_use(connection: Connection) -> str | None:
+    tables = (table for table in all_tables() if table.name not in INCIDENTAL)
+    return next((t.name for t in tables if connection.execute(select(t).limit(1)).first()), None)
 
 
 def _in_utc(value: Any) -> Any:

@@ -1,5 +1,6 @@
 """The contract that every engine keeps."""
 
+import json
 import math
 import os
 import random
@@ -15,6 +16,7 @@ from retrieval.index.engine import DENSE, PAGE_BM25, PASSAGE_BM25, IndexPoint, P
 from retrieval.index.server import ServerEngine
 from retrieval.index.shared import SharedEngine
 from store.errors import Damaged, Unavailable
+from tests.app.bulk.site import Reply, Site
 
 pytestmark = pytest.mark.filterwarnings("ignore:Payload indexes have no effect")
 SERVER = os.environ.get("EXHIBIT_TEST_QDRANT_URL")
@@ -135,3 +137,49 @@ def test_a_server_that_is_away_is_named():
         port = ours.getsockname()[1]
     with pytest.raises(Unavailable, match="EXHIBIT_QDRANT_URL"):
         ServerEngine.at(f"http://127.0.0.1:{port}", None).names()
+
+
+def qdrant(version="1.19.0", listing=None):
+    def said(content):
+        return Reply(json.dumps(content).encode())
+
+    listing = listing or said({"result": {"collections": [{"name": "v"}]}})
+    return Site({"/": [said({"title": "qdrant", "version": version})], "/collections": [listing]})
+
+
+def test_a_server_is_reached_directly(monkeypatch):
+    with qdrant() as server, Site({}) as proxy:
+        for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, proxy.url)
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        assert ServerEngine.at(server.url, None).names() == ["v"]
+    assert proxy.asked == []
+
+
+def test_a_server_that_is_busy_or_too_old_is_named():
+    busy = Reply(b'{"status": {"error": "Rate limited"}}', 429, {"retry-after": "1"})
+    for site, cause in ((qdrant(listing=busy), "Rate limited"), (qdrant("1.18.2"), "1.19 or")):
+        with site, pytest.raises(Unavailable, match=cause):
+            ServerEngine.at(site.url, None).names()
+
+
+@pytest.mark.parametrize(
+    ("url", "port"),
+    [("https://localhost", 443), ("https://localhost:7", 7), ("http://localhost", 6333)],
+)
+def test_a_url_with_no_port_has_its_usual_one(url, port):
+    assert ServerEngine.at(url, None)._client._client.rest_uri.endswith(f":{port}")
+
+
+def test_a_creation_that_was_cut_short_is_finished(monkeypatch):
+    client, made = QdrantClient(":memory:"), []
+    client.create_collection("v", {})
+    monkeypatch.setattr(client, "create_payload_index", lambda _, field, kind: made.append(field))
+    ServerEngine(client).create("v", 2)
+    assert "document" in made and len(made) == 4
+
+
+def test_counts_go_past_one_page(engine, index):
+    engine.upsert(index, [point(n, "ab"[n % 2]) for n in range(251)])
+    assert engine.counts(index) == {"a": 126, "b": 125}

@@ -8,6 +8,7 @@ from app.settings import Settings, load_settings
 from store.blob_cache import BlobCache
 from store.errors import BadInput, Damaged, Unavailable
 from store.sql.database import Database
+from tests.app.bulk.site import Reply, Site
 from tests.running import open_home
 from tests.servers import Seaweed, shared
 
@@ -62,6 +63,30 @@ def test_other_programs_variables_do_not_redirect_it(tmp_path, bucket, monkeypat
     monkeypatch.setenv("AWS_SESSION_TOKEN", "of-another-account")
     with open_home(tmp_path, **bucket) as exhibit:
         assert exhibit.store.blobs.read(stored(exhibit.store.blobs, b"ours")) == b"ours"
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_the_bucket_is_reached_directly(tmp_path, bucket, monkeypatch, host):
+    bucket["s3_endpoint"] = bucket["s3_endpoint"].replace("127.0.0.1", host)
+    with Site({}) as proxy:
+        for name in ("HTTP_PROXY", "http_proxy", "ALL_PROXY"):
+            monkeypatch.setenv(name, proxy.url)
+        for name in ("NO_PROXY", "no_proxy"):
+            monkeypatch.delenv(name, raising=False)
+        with open_home(tmp_path, **bucket) as exhibit:
+            assert exhibit.store.blobs.read(stored(exhibit.store.blobs, b"ours")) == b"ours"
+    assert proxy.asked == []
+
+
+def test_a_bucket_in_another_region_is_named(tmp_path):
+    moved = Reply(b"<Error><Code>PermanentRedirect</Code></Error>", 301)
+    keys = {"s3_url": "s3://reports", "s3_access_key": "access", "s3_secret_key": "secret"}
+    with (
+        Site({f"/reports/00/{'0' * 64}": [moved]}) as site,
+        open_home(tmp_path, s3_endpoint=site.url, **keys) as exhibit,
+        pytest.raises(Unavailable, match="EXHIBIT_S3_REGION"),
+    ):
+        exhibit.store.blobs.read("0" * 64)
 
 
 def test_a_corrupt_download_is_not_cached(tmp_path, bucket):

@@ -14,17 +14,18 @@ if TYPE_CHECKING:
 
 POLL_SECONDS = 0.2
 LOG_SECONDS = 10
+NO_WORKER_SECONDS = 120
 
 
 def follow(exhibit: Exhibit, job_ids: Sequence[str], what: str, patience: float = 120) -> list[Job]:
-    """Until each has ended, or all that run have been held up for `patience` seconds.
+    """Until each has ended, or no job has run unhindered for `patience` seconds.
 
     Some process must be running jobs: hold a `Runner`, which steps in if no server does.
     """
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from app.use_cases.job_queue import get_job, open_jobs
+    from app.use_cases.job_queue import get_job, open_jobs, require_running_worker
 
     console = Console(stderr=True)
     jobs = {job_id: get_job(exhibit, job_id) for job_id in job_ids}
@@ -35,6 +36,7 @@ def follow(exhibit: Exhibit, job_ids: Sequence[str], what: str, patience: float 
         bar = progress.add_task(what)
         while waiting := [job.id for job in jobs.values() if job.is_open]:
             time.sleep(POLL_SECONDS * (1 + len(waiting) / 200))
+            require_running_worker(exhibit)
             still_open = {job.id: job for job in open_jobs(exhibit)}
             jobs |= {each: still_open.get(each) or get_job(exhibit, each) for each in waiting}
             done, total = (sum(getattr(j, n) for j in jobs.values()) for n in ("done", "total"))
@@ -47,9 +49,10 @@ def follow(exhibit: Exhibit, job_ids: Sequence[str], what: str, patience: float 
             for error in {job.error for job in running if job.error} - told:
                 complain(error)
                 told.add(error)
-            if not running or not all(job.error for job in running):
+            ahead = running or [job for job in still_open.values() if job.status == "processing"]
+            if not all(job.error for job in ahead):
                 moving_at = now
-            elif now - moving_at > patience:
+            elif now - moving_at > (patience if running else NO_WORKER_SECONDS):
                 complain("The work is kept, and goes on when `exhibit serve` or this runs again.")
                 break
     return list(jobs.values())

@@ -43,5 +43,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(reply.body)
 
+    do_POST = do_PUT = do_GET
+
     def log_message(self, *_):
         pass
