@@ -29,6 +29,7 @@ class Settings(BaseSettings):
     home: Path = Field(default=Path("~/.exhibit"), validate_default=True)
     workers: PositiveInt = Field(default_factory=_cores)
     run_jobs: bool = True  # off for a server or command that leaves them to the workers
+    reread: bool = True  # an idle server reads again what an older release read
     parser: Literal["pymupdf", "docling"] = "pymupdf"
 
     vlm_url: str | None = None

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import openpyxl
 
-import ingest.formats.convert  # noqa: F401  (so that Docling's import is not in the time)
+import ingest.formats.docling_backends  # noqa: F401  (so that Docling's import is not in the time)
 from ingest.intake import prepare
 
 COLUMNS = 10

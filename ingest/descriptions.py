@@ -35,6 +35,8 @@ def parts_of(element: Element, prompts: Prompts) -> list[Part]:
         (name for point in chart.points for name in (point.series, point.category)) if chart else ()
     )
     words = " ".join(word.text for word in element.words) or element.markdown
+    if chart and any(point.repaired for point in chart.points):
+        words = element.markdown  # the page's own words lack what the analyst wrote
     text = prompts.render(
         "figure_summary",
         **_surroundings(element),

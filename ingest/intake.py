@@ -9,7 +9,7 @@ from ingest import limits
 from ingest.formats.detect import detect_format
 from ingest.formats.extra import docling_extra
 from ingest.formats.images import images_to_pdf
-from ingest.formats.office import office_to_pdf
+from ingest.formats.pageless import pageless_to_pdf
 from ingest.formats.pdf import working_pdf
 from store.errors import BadInput
 
@@ -41,7 +41,7 @@ def prepare(
     elif kind == "image":
         images_to_pdf(source, name, pdf)
     else:
-        office_to_pdf(source, name, kind, pdf, layout)
+        pageless_to_pdf(source, name, kind, pdf, layout)
     if docling_json:
         with docling_extra("A PDF with Docling JSON"):
             from ingest.formats.docling_json import adopt_json

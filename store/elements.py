@@ -85,6 +85,7 @@ class Chart:
 class Triage:
     verdict: Literal["content", "doubtful", "decoration"]
     reason: str
+    overruled: "Triage | None" = None  # the one that comes back if an analyst takes back theirs
 
 
 @dataclass

@@ -15,6 +15,10 @@ class BadInput(ExhibitError):
     """The file or request cannot be used as it is."""
 
 
+class PasswordNeeded(BadInput):
+    """The file would open with the right password."""
+
+
 class TooLarge(ExhibitError):
     """A stated limit of size was passed."""
 

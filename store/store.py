@@ -16,6 +16,7 @@ from store.sql.metrics import Metrics
 from store.sql.pages import Pages
 from store.sql.prompts import PromptHistory
 from store.sql.questionnaires import Questionnaires
+from store.sql.repairs import Repairs
 from store.sql.schema import migrate
 from store.sql.versions import Versions
 
@@ -30,6 +31,7 @@ class Store:
         self.pages = Pages(database, blobs, self.files)
         self.elements = Elements(database)
         self.facts = Facts(database)
+        self.repairs = Repairs(database)
         self.copies = Copies(database)
         self.hits = Hits(database)
         self.versions = Versions(database)

@@ -22,8 +22,8 @@ def run(exhibit: Exhibit, job: Job, steps: Steps) -> None:
     for pages in batches(job.total, size):
         steps.run(read_pages, exhibit, document_id, pages, job.arguments.get("again"))
         steps.progress(pages[-1], job.total)
-    steps.run(_assemble, exhibit, document_id)
-    steps.run(_publish, exhibit, job, steps)
+    steps.run(assemble_pages, exhibit, document_id)
+    steps.run(publish, exhibit, job, steps)
 
 
 def failed(exhibit: Exhibit, job: Job, why: str) -> None:
@@ -36,7 +36,7 @@ def _begin(exhibit: Exhibit, job: Job) -> int:
     return PAGES_A_WORKER * exhibit.settings.workers
 
 
-def _assemble(exhibit: Exhibit, document_id: str) -> None:
+def assemble_pages(exhibit: Exhibit, document_id: str) -> None:
     pages = exhibit.store.pages.of(document_id)
     if all(page.outcome == "failed" for page in pages):
         raise BadInput(f"No page could be read. Page 1: {pages[0].reason}")
@@ -45,11 +45,12 @@ def _assemble(exhibit: Exhibit, document_id: str) -> None:
     exhibit.workers.run(count_ahead, document_id)
 
 
-def _publish(exhibit: Exhibit, job: Job, steps: Steps) -> None:
+def publish(exhibit: Exhibit, job: Job, steps: Steps) -> None:
     store, document_id = exhibit.store, job.subject
     warning = _unread(store.pages.of(document_id))
     while True:  # a re-index may switch versions meanwhile
         version = index_in_active(exhibit, document_id)
+        store.elements.drop_retired(document_id)
         if store.documents.publish(job, version.id, warning):
             break
         steps.check()

@@ -20,6 +20,7 @@ from app.jobs.membership import membership_of
 from app.jobs.queues import Queues, handler
 from app.jobs.steps import Cancelled, Steps, patiently
 from app.operations.cleanup import Cleanup
+from app.use_cases.rereading import BackgroundRereader
 from app.workers import WorkerLost
 from store.documents import Status
 from store.errors import ExhibitError, NotFound
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.25
 RESCUE_SECONDS = 2
+REREAD_SECONDS = 2
 CLEANUP_SECONDS = 15
 FACTS_SECONDS = 600
 STOP_SECONDS = 10
@@ -44,7 +46,11 @@ def _workflow(job_id: str) -> None:
 
 
 class Runner:
-    def __init__(self, exhibit: Exhibit) -> None:
+    def __init__(self, exhibit: Exhibit, rereads: bool = False) -> None:
+        """`rereads` is for a process that stays: it reads stale documents again when it is idle."""
+        self._rereader = (
+            BackgroundRereader(exhibit) if rereads and exhibit.settings.reread else None
+        )
         self._exhibit = exhibit
         self._membership = membership_of(exhibit) if exhibit.settings.run_jobs else None
         self._stopping = threading.Event()
@@ -130,6 +136,8 @@ class Runner:
                         queues.tidy(self._give_up)
                     if self._is_due("facts", FACTS_SECONDS):
                         queue_if_stale(self._exhibit)
+                    if self._rereader and self._is_due("reread", REREAD_SECONDS):
+                        self._rereader.run()
                     queues.dispatch(self._stopping.is_set)
             self._exhibit.job_queued.wait(POLL_SECONDS)
 

@@ -1,7 +1,9 @@
 """A cited document with an answer's citations as highlight annotations, for the audit file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import TYPE_CHECKING
 
 from app.exhibit import Exhibit
 from app.use_cases.library import scratch_folder
@@ -11,7 +13,11 @@ from store.documents import Visible
 from store.errors import BadInput, NotFound
 from store.geometry import Box
 
+if TYPE_CHECKING:
+    import pymupdf
+
 WRITING_SECONDS = 120
+LINE_POINTS = 12
 AMBER = (1.0, 0.85, 0.3)
 
 
@@ -57,11 +63,21 @@ def write_marks(source: Path, marks: list[Mark], target: Path) -> None:
             page = pdf[mark.page - 1]
             shown = pymupdf.Rect(mark.box) * pymupdf.Matrix(page.rect.width, page.rect.height)
             # Boxes are in the viewer's frame, and annotations in that of the page before /Rotate.
-            highlight = page.add_highlight_annot(shown.quad * page.derotation_matrix)
+            highlight = page.add_highlight_annot(
+                [strip.quad * page.derotation_matrix for strip in _strips(shown)]
+            )
             highlight.set_info(title="Exhibit", content=mark.comment)
             highlight.set_colors(stroke=AMBER)
             highlight.update()
         pdf.save(target)
+
+
+def _strips(shown: "pymupdf.Rect") -> Iterator["pymupdf.Rect"]:
+    """A highlight's ends bulge in proportion to its height, so a tall one is made of lines."""
+    count = max(1, round(shown.height / LINE_POINTS))
+    for at in range(count):
+        above, below = (shown.height * rows / count for rows in (at, count - at - 1))
+        yield shown + (0, above, 0, -below)  # noqa: RUF005
 
 
 def _cited(answer: Answer, wanted: str | None) -> str:

@@ -6,6 +6,7 @@ from pathlib import Path
 from app.exhibit import Exhibit
 from store.documents import Document, Scope, Visible
 from store.elements import Element, Page
+from store.repairs import Repair
 from store.sql.elements import Correction
 from store.sql.hits import Place
 from store.versions import Description
@@ -19,6 +20,7 @@ class IndexedElement:
     description: Description
     places: list[Place]  # its own, then those of its copies
     hidden: bool
+    repairs: list[Repair]
 
 
 def get_document(exhibit: Exhibit, document_id: str, visible: Visible = None) -> Document:
@@ -66,14 +68,18 @@ def as_indexed(exhibit: Exhibit, elements: list[Element], visible: Visible) -> l
     described = store.descriptions.of(version.id, ids) if version else []
     first_parts = {each.element_id: each for each in described if each.part == 0}
     corrected = store.elements.corrections(elements[0].document_id) if elements else {}
+    repairs = store.repairs.of(elements[0].document_id) if elements else []
     showable = store.hits.showable(ids, Scope(visible))
 
     def indexed(element: Element) -> IndexedElement:
         places = [Place(element.document_id, p.page, p.box, p.label) for p in element.locations]
         if element.id in showable:
             places += store.hits.places_of_copies(showable[element.id], Scope(visible))
-        description = first_parts.get(element.id, Description(element.id, 0, ""))
+        is_decoration = element.triage and element.triage.verdict == "decoration"
+        description = None if is_decoration else first_parts.get(element.id)
         hidden = corrected.get(element.id, Correction()).hidden
-        return IndexedElement(element, description, places, hidden)
+        its_repairs = [repair for repair in repairs if repair.element_id == element.id]
+        description = description or Description(element.id, 0, "")
+        return IndexedElement(element, description, places, hidden, its_repairs)
 
     return [indexed(element) for element in elements]

@@ -14,6 +14,8 @@ def work_at_stake(exhibit: Exhibit, document_id: str) -> str | None:
     losses = []
     if corrections:
         losses.append(f"{corrections:,} corrected element(s)")
+    if repairs := len(exhibit.store.repairs.of(document_id)):
+        losses.append(f"{repairs:,} repair(s)")
     if cells.filled:
         reviews = f"{cells.accepted:,} accepted, {cells.corrected:,} corrected"
         losses.append(f"{cells.filled:,} questionnaire cell(s) ({reviews})")

@@ -27,6 +27,6 @@ def data_rows(element: Element) -> list[list[Value]]:
         raise NotFound("No data was read from this element.", "Only tables and charts have any.")
     rows: list[list[Value]] = [["Series", "Category", "Value", "Unit", "Printed", "Origin"]]
     for point in element.chart.points:
-        origin = "estimated" if point.measured else "found"
+        origin = "estimated" if point.measured else "repaired" if point.repaired else "found"
         rows.append([point.series, point.category, point.value, point.unit, point.printed, origin])
     return rows

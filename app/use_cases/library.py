@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -12,7 +12,7 @@ from app.operations.scratch import scratch
 from ingest import limits
 from language.text import clean
 from store.blobs import digest_of, is_intact, require_room
-from store.documents import DEFAULT_COLLECTION, Document, Scope, Source, Visible, document_id
+from store.documents import DEFAULT_COLLECTION, Document, Scope, Source, Visible
 from store.errors import BadInput, Conflict, ExhibitError, NotFound
 
 if TYPE_CHECKING:
@@ -43,11 +43,11 @@ def add_document(
     """The document, and whether it is new. On return it is stored and its job is queued."""
     documents = exhibit.store.documents
     name, metadata = clean(upload.name)[:MAX_NAME] or "untitled", checked_tags(upload.metadata)
-    check_collection(upload.collection, visible)
+    upload = replace(upload, collection=collection_meant(exhibit, upload.collection, visible))
     limits.enforce(name, upload.path.stat().st_size, limits.MAX_BYTES, "bytes")
     with upload.path.open("rb") as file:
         sha256 = digest_of(file)
-    key = document_id(upload.collection, sha256)
+    key = documents.id_for(upload.collection, sha256)
     is_new = not documents.exists(key) and _store(exhibit, upload, key, name, sha256, metadata)
     if not is_new:
         mend_source(exhibit, key, upload)
@@ -142,6 +142,17 @@ def check_collection(collection: str, visible: Visible) -> None:
         )
     if visible is not None and collection not in visible:
         raise NotFound(f"There is no collection {collection!r}.", "Name one that your key covers.")
+
+
+def collection_meant(exhibit: Exhibit, name: str, visible: Visible = None) -> str:
+    """An existing one that differs only in case, unless documents or keys have this spelling."""
+    check_collection(name, visible)
+    in_use = exhibit.store.documents.collections(Scope(visible))
+    alike = [each for each in in_use if each.casefold() == name.casefold()]
+    if not alike or name in alike:
+        return name
+    in_keys = (each for key in exhibit.store.keys.all() for each in key.collections or ())
+    return name if name in in_keys else alike[0]
 
 
 def _store(

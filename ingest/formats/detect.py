@@ -2,18 +2,25 @@
 
 import re
 import zipfile
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal
 
 from store.errors import BadInput
 
-Format = Literal["pdf", "image", "docx", "pptx", "xlsx", "html"]
+Format = Literal["pdf", "image", "docx", "pptx", "xlsx", "html", "text", "markdown", "csv"]
 
-ACCEPTED = "Exhibit reads PDF, PNG, JPEG, TIFF, DOCX, PPTX, XLSX and HTML."
+ACCEPTED = "Exhibit reads PDF, PNG, JPEG, TIFF, DOCX, PPTX, XLSX, HTML, text, Markdown and CSV."
 HEAD_BYTES = 4096
 IMAGE_SIGNATURES = (b"\x89PNG\r\n\x1a\n", b"\xff\xd8\xff", b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 COMPOUND_FILE_SIGNATURE = b"\xd0\xcf\x11\xe0"
 OFFICE_FOLDERS: dict[str, Format] = {"word": "docx", "ppt": "pptx", "xl": "xlsx"}
+TEXT_SUFFIXES: dict[str, Format] = {
+    ".txt": "text",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".csv": "csv",
+    ".tsv": "csv",
+}
 HTML_TAG = re.compile(rb"<(!doctype\s+html|html|head|body|meta|div|p|h[1-6]|table)[\s>/]", re.I)
 
 
@@ -31,6 +38,10 @@ def detect_format(source: Path, name: str) -> Format:
             f"{name} is an encrypted Office file, or one in the old .doc, .xls or .ppt format.",
             "Save it without a password as DOCX, XLSX, PPTX or PDF.",
         )
+    # Nothing in a text file says what it is, and it may well quote a tag or a PDF's header.
+    by_suffix = TEXT_SUFFIXES.get(PurePath(name).suffix.lower())
+    if by_suffix and not head.lstrip().lower().startswith((b"%pdf-", b"<!doctype", b"<html")):
+        return by_suffix
     if b"%PDF-" in head:  # viewers accept a header that follows other bytes
         return "pdf"
     named_html = name.casefold().endswith((".html", ".htm", ".xhtml")) and b"<" in head[:200]

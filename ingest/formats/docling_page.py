@@ -36,7 +36,7 @@ def read_docling_page(pdf: Path, layout: Path | None, number: int) -> tuple[Page
 def _parse(pdf: Path, number: int) -> LaidOut | None:
     with docling_extra("Docling as the PDF parser"):
         from ingest.formats.adapter import readings_of
-        from ingest.formats.convert import parse_pdf_page
+        from ingest.formats.docling_backends import parse_pdf_page
     readings = readings_of(parse_pdf_page(pdf, number))
     return LaidOut(readings[0], typeset=False) if readings else None
 

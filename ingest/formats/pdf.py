@@ -7,7 +7,7 @@ from pathlib import Path
 import pymupdf
 
 from ingest import limits
-from store.errors import BadInput
+from store.errors import BadInput, PasswordNeeded
 
 FETCH_AGAIN = "Download or export it again."
 OBJECT_START = re.compile(rb"\d \d{1,5} obj\b")
@@ -53,9 +53,13 @@ def _is_cut_off(source: Path) -> bool:
 
 def _unlock(document: pymupdf.Document, name: str, password: str | None) -> None:
     if not password:
-        raise BadInput(f"{name} is encrypted and needs a password.", "Add it with its password.")
+        raise PasswordNeeded(
+            f"{name} is encrypted and needs a password.", "Add it with its password."
+        )
     if not document.authenticate(password):
-        raise BadInput(f"{name} is encrypted, and the password is wrong.", "Check the password.")
+        raise PasswordNeeded(
+            f"{name} is encrypted, and the password is wrong.", "Check the password."
+        )
 
 
 def _check_pages(document: pymupdf.Document, name: str) -> None:

@@ -1,4 +1,4 @@
-"""Office and HTML files have no pages to show, so their items are set on pages of our own."""
+"""Office, HTML and text files have no pages to show, so their items are set on pages of our own."""
 
 import io
 from collections.abc import Iterable, Iterator
@@ -38,7 +38,8 @@ class PageSize:
 
 
 A4 = PageSize(595, 842, 842)
-SIZES = {"pptx": PageSize(720, 405, 2400), "xlsx": PageSize(595, 300, 842)}
+WORKSHEET = PageSize(595, 300, 842)
+SIZES = {"pptx": PageSize(720, 405, 2400), "xlsx": WORKSHEET, "csv": WORKSHEET}
 
 
 def typeset(items: Iterable[Item], kind: Format, pdf: pymupdf.Document) -> Iterator[PageReading]:

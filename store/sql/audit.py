@@ -10,7 +10,7 @@ from sqlmodel import col, delete, func, select
 from store.elements import Element
 from store.packing import unpack
 from store.sql.database import Database
-from store.sql.tables import BlobUseRow, DescriptionRow, ElementRow, PageRow
+from store.sql.tables import RETIRED, BlobUseRow, DescriptionRow, ElementRow, PageRow
 from store.sql.transfer import all_tables
 
 
@@ -75,8 +75,9 @@ class Audit:
             contents = select(col(ElementRow.content)).where(ours).execution_options(yield_per=200)
             unreadable = sum(map(_is_unreadable, session.exec(contents))) if unpacking else 0
         pages = {page for _, first, last, parts in rows if parts for page in range(first, last + 1)}
+        positions = {row[0] for row in rows} - {RETIRED}
         return ElementCensus(
-            missing=max((row[0] + 1 for row in rows), default=0) - len({row[0] for row in rows}),
+            missing=max(positions, default=-1) + 1 - len(positions),
             unreadable=unreadable,
             most_points=sum(row[3] for row in rows) + len(pages),
         )

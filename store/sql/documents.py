@@ -7,7 +7,7 @@ from typing import Any, Literal, cast
 from sqlalchemy import ColumnElement, case
 from sqlmodel import Session, col, delete, func, select, update
 
-from store.documents import Coverage, Document, Scope, Source, Status, Visible
+from store.documents import READER, Coverage, Document, Scope, Source, Status, Visible, document_id
 from store.elements import Outcome
 from store.errors import NotFound
 from store.sql.database import Database, storable
@@ -48,6 +48,17 @@ def no_such_document(document_id: str) -> NotFound:
 class Documents:
     def __init__(self, database: Database) -> None:
         self._database = database
+
+    def id_for(self, collection: str, sha256: str) -> str:
+        """Of the document that has these bytes there, or else a new one. Moved ones keep theirs."""
+        held = DocumentRow.collection == collection, DocumentRow.sha256 == sha256
+        with self._database.reading() as session:
+            if found := session.exec(select(DocumentRow.id).where(*held)).first():
+                return found
+            key = document_id(collection, sha256)
+            while (row := session.get(DocumentRow, key)) and row.collection != collection:
+                key = document_id(collection, key)
+            return key
 
     def reserve(self, document: Document, sha256: str) -> None:
         """A row for an upload's blobs to belong to. Nobody sees it until it is accepted."""
@@ -102,9 +113,29 @@ class Documents:
             under_way = select(JobRow.id).where(JobRow.subject == row.id, JobRow.kind == "ingest")
             if job_id := session.exec(under_way.where(OPEN)).first():
                 return job_id
+            rereading = col(JobRow.subject) == row.id, col(JobRow.kind) == "reread", OPEN
+            session.exec(update(JobRow).where(*rereading).values(status="cancelled"))
             if row.status != "ready":  # a searchable document stays so
                 row.status = "queued"
             job = new_job("ingest", row.id, row.collection, arguments, row.page_count)
+            session.add(job)
+            return job.id
+
+    def stale(self, scope: Scope) -> list[str]:
+        """Searchable documents that an older reader made, newest first."""
+        old = DocumentRow.status == "ready", DocumentRow.reader < READER
+        query = select(DocumentRow.id).where(*old, *in_scope(scope))
+        with self._database.reading() as session:
+            return list(session.exec(query.order_by(col(DocumentRow.added_at).desc())))
+
+    def queue_rereading(self, document_id: str) -> str:
+        """Gives the id of the job that reads it, which may be one that was under way."""
+        with self._database.writing() as session:
+            row = _row(session, document_id)
+            reading = JobRow.subject == row.id, col(JobRow.kind).in_(["ingest", "reread"]), OPEN
+            if job_id := session.exec(select(JobRow.id).where(*reading)).first():
+                return job_id
+            job = new_job("reread", row.id, row.collection, total=row.page_count)
             session.add(job)
             return job.id
 
@@ -281,7 +312,8 @@ def _row_for(session: Session, job: Job) -> DocumentRow | None:
 
 def _set_status(session: Session, row: DocumentRow, status: Status, error: str | None) -> None:
     counts = select(PageRow.outcome, func.count()).where(PageRow.document_id == row.id)
-    row.status, row.error = status, error
+    oldest = select(func.min(PageRow.reader)).where(PageRow.document_id == row.id)
+    row.status, row.error, row.reader = status, error, session.exec(oldest).one() or 0
     row.outcomes = dict(session.exec(counts.group_by(PageRow.outcome)).all())
 
 

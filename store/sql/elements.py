@@ -1,7 +1,7 @@
 """Element rows, and analysts' corrections to them."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from itertools import islice
 from typing import Any
 
@@ -9,15 +9,17 @@ from sqlalchemy import ColumnElement
 from sqlmodel import col, delete, select, update
 
 from store.documents import Scope, Visible
-from store.elements import Element, Kind
+from store.elements import Element, Kind, Triage
 from store.errors import NotFound
 from store.geometry import Box
 from store.packing import pack, unpack
 from store.sql.database import Database
 from store.sql.documents import in_scope
-from store.sql.tables import CorrectionRow, DocumentRow, ElementRow
+from store.sql.repairs import Apply, attach, repairs_of
+from store.sql.tables import RETIRED, CorrectionRow, DocumentRow, ElementRow
 
 AT_ONCE = 200
+CURRENT = col(ElementRow.position) != RETIRED
 
 
 @dataclass(frozen=True)
@@ -36,25 +38,51 @@ class Elements:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def replace(self, document_id: str, elements: Iterable[Element]) -> None:
-        """Rows are overwritten in place, so that a searchable document stays searchable."""
+    def replace(
+        self, document_id: str, elements: Iterable[Element], apply: Apply | None = None
+    ) -> None:
+        """Rows are overwritten in place, repairs and all, and those left over are retired. So a
+        searchable document stays searchable."""
         with self._database.reading() as session:
             ids = select(ElementRow.id).where(ElementRow.document_id == document_id)
             stale = set(session.exec(ids))
-        rows = (_row(element, position) for position, element in enumerate(elements))
-        while batch := list(islice(rows, AT_ONCE)):
+        numbered, placed = enumerate(elements), set[int]()
+        while batch := list(islice(numbered, AT_ONCE)):
             with self._database.writing() as session:
-                self._database.put(session, ElementRow, batch)
-            stale.difference_update(row["id"] for row in batch)
+                session.get(DocumentRow, document_id, with_for_update=True)  # as a repair does
+                repairs = repairs_of(session, document_id)
+                rows = []
+                for position, element in batch:
+                    waiting = [repair for repair in repairs if repair.id not in placed]
+                    repaired, applied = apply(element, waiting) if apply else (element, [])
+                    attach(session, [r for r in waiting if r.element_id == element.id], "")
+                    attach(session, applied, element.id)
+                    placed.update(repair.id for repair in applied)
+                    as_read = pack(element) if applied else None
+                    rows.append({**_row(repaired, position), "as_read": as_read})
+                self._database.put(session, ElementRow, rows)
+            stale.difference_update(element.id for _, element in batch)
         with self._database.writing() as session:
+            attach(
+                session, [r for r in repairs_of(session, document_id) if r.element_id in stale], ""
+            )
             for element_id in stale:
-                session.exec(delete(ElementRow).where(col(ElementRow.id) == element_id))
+                its_row = update(ElementRow).where(col(ElementRow.id) == element_id)
+                session.exec(its_row.values(position=RETIRED, copy_group=None))
 
-    def rewrite(self, element: Element) -> None:
-        row = _row(element, 0)
-        change = update(ElementRow).where(col(ElementRow.id) == element.id)
+    def drop_retired(self, document_id: str) -> None:
+        ours = col(ElementRow.document_id) == document_id
         with self._database.writing() as session:
-            session.exec(change.values({n: row[n] for n in ("decoration", "doubtful", "content")}))
+            session.exec(delete(ElementRow).where(ours, col(ElementRow.position) == RETIRED))
+
+    def set_triage(self, element_id: str, triage: Triage | None) -> None:
+        with self._database.writing() as session:
+            if row := session.get(ElementRow, element_id, with_for_update=True):
+                verdict = triage and triage.verdict
+                row.decoration, row.doubtful = verdict == "decoration", verdict == "doubtful"
+                row.content = pack(replace(unpack(Element, row.content), triage=triage))
+                if row.as_read:
+                    row.as_read = pack(replace(unpack(Element, row.as_read), triage=triage))
 
     def get(self, element_id: str, visible: Visible = None) -> Element:
         for element in self.by_ids([element_id], visible):
@@ -77,7 +105,7 @@ class Elements:
         decoration: bool = True,
     ) -> list[str]:
         """In reading order. With pages, the elements that have any part on them."""
-        query = select(ElementRow.id).where(ElementRow.document_id == document_id)
+        query = select(ElementRow.id).where(ElementRow.document_id == document_id, CURRENT)
         if pages is not None:
             query = query.where(
                 ElementRow.first_page < pages.stop, ElementRow.last_page >= pages.start
@@ -118,7 +146,7 @@ class Elements:
 
     def reattach_corrections(self, document_id: str) -> None:
         """Move each correction whose element is gone to the one that now stands in its place."""
-        ours = select(ElementRow.id).where(ElementRow.document_id == document_id)
+        ours = select(ElementRow.id).where(ElementRow.document_id == document_id, CURRENT)
         corrections = select(CorrectionRow).where(CorrectionRow.document_id == document_id)
         with self._database.writing() as session:
             taken = {row.element_id for row in session.exec(corrections)}
@@ -126,7 +154,9 @@ class Elements:
                 corrections.where(col(CorrectionRow.element_id).not_in(ours))
             ).all():
                 there = select(ElementRow.id, ElementRow.locations).where(
-                    ElementRow.document_id == document_id, ElementRow.first_page == row.page
+                    ElementRow.document_id == document_id,
+                    ElementRow.first_page == row.page,
+                    CURRENT,
                 )
                 likeness = {
                     each: _likeness(Box(*row.box), Box(*places[0][1]))
@@ -134,6 +164,8 @@ class Elements:
                     if each not in taken
                 }
                 if likeness and likeness[best := max(likeness, key=likeness.__getitem__)] >= 0.5:
+                    # Without its correction, a retired element that was hidden would show.
+                    session.exec(delete(ElementRow).where(col(ElementRow.id) == row.element_id))
                     row.element_id = best
                     taken.add(best)
 
@@ -142,7 +174,7 @@ class Elements:
         query = (
             select(ElementRow.id)
             .join(DocumentRow)
-            .where(ElementRow.kind == kind, ~col(ElementRow.decoration), *in_scope(scope))
+            .where(ElementRow.kind == kind, CURRENT, ~col(ElementRow.decoration), *in_scope(scope))
         )
         with self._database.reading() as session:
             ids = session.exec(query.order_by(ElementRow.id).limit(count)).all()

@@ -98,6 +98,10 @@ class Jobs:
             query = select(JobRow.id).where(JobRow.status == "queued").limit(1)
             return session.exec(query).first() is not None
 
+    def open_kinds(self) -> list[str]:
+        with self._database.reading() as session:
+            return list(session.exec(select(JobRow.kind).where(OPEN).distinct()))
+
     def latest(self, kind: str, subject: str) -> Job | None:
         query = select(JobRow).where(JobRow.kind == kind, JobRow.subject == subject)
         with self._database.reading() as session:

@@ -4,9 +4,11 @@ import io
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from sqlmodel import col, func, select
+from sqlalchemy import ColumnElement
+from sqlmodel import col, func, select, update
 
 from store.blobs import Blobs
+from store.documents import READER
 from store.elements import Page
 from store.errors import NotFound
 from store.sql.database import Database
@@ -26,7 +28,7 @@ class Pages:
     def put(
         self, document_id: str, page: Page, reading: bytes | None = None, render: bytes = b""
     ) -> None:
-        row = {"document_id": document_id, **asdict(page), "reading": reading}
+        row = {"document_id": document_id, **asdict(page), "reading": reading, "reader": READER}
         if render:
             row["render_blob"] = self._files.keep(document_id, io.BytesIO(render))
         with self._database.writing() as session:
@@ -38,6 +40,7 @@ class Pages:
             PageRow.document_id == from_id,
             col(PageRow.number).in_(numbers),
             PageRow.outcome != "failed",
+            PageRow.reader >= READER,
         )
         with self._database.writing() as session:
             self._database.lock(session, "blobs", shared=True)
@@ -52,6 +55,21 @@ class Pages:
             query = query.where(col(PageRow.number).between(numbers.start, numbers.stop - 1))
         with self._database.reading() as session:
             return [Page(*row) for row in session.exec(query.order_by(PageRow.number))]
+
+    def stale(self, document_id: str, numbers: range) -> list[int]:
+        """Those that an older reader made."""
+        query = select(PageRow.number).where(*_among(document_id, numbers), PageRow.reader < READER)
+        with self._database.reading() as session:
+            return list(session.exec(query.order_by(col(PageRow.number))))
+
+    def fail(self, document_id: str, number: int, reason: str) -> None:
+        """What an earlier reader made of the page is better than nothing, so that is kept."""
+        its_row = update(PageRow).where(*_among(document_id, range(number, number + 1)))
+        keep = its_row.where(col(PageRow.outcome) != "failed").values(reader=READER)
+        with self._database.writing() as session:
+            is_kept = session.exec(keep).rowcount > 0
+        if not is_kept:
+            self.put(document_id, Page(number, "failed", reason))
 
     def count(self, document_id: str) -> int:
         query = select(func.count()).select_from(PageRow).where(PageRow.document_id == document_id)
@@ -86,3 +104,8 @@ class Pages:
                 f"Page {number} has no picture.", "It may not exist, have failed or be unread yet."
             )
         return self._blobs.read(digest)
+
+
+def _among(document_id: str, numbers: range) -> list[ColumnElement[bool]]:
+    in_range = col(PageRow.number).between(numbers.start, numbers.stop - 1)
+    return [col(PageRow.document_id) == document_id, in_range]

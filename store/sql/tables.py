@@ -6,6 +6,10 @@ from typing import Any
 from sqlalchemy import JSON, BigInteger, DateTime, Index
 from sqlmodel import Field, SQLModel
 
+# The position of an element that a new reading has replaced. Search still finds it, until the
+# index holds the new ones.
+RETIRED = -1
+
 
 def now() -> datetime:
     return datetime.now(UTC)

@@ -180,6 +180,7 @@ def test_text_that_cannot_be_stored_is_bad_input(store):
 def test_elements_are_replaced_in_place_and_hidden_from_hits(store):
     first, second, third = ready(store, "a")
     store.elements.replace("a", [third, first])
+    store.elements.drop_retired("a")
     assert list(store.elements.of("a")) == [third, first]
     store.elements.correct(first, Correction(hidden=True))
     assert list(store.hits.showable([first.id, second.id, third.id], Scope())) == [third.id]

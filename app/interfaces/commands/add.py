@@ -126,7 +126,7 @@ def ingest(exhibit: Exhibit, uploads: list[Upload]) -> Batch:
 
 def _entries(locations: list[str], like: Entry, manifest: bool | None) -> Iterator[Entry]:
     from app.use_cases.bulk.entries import URL, entries_at
-    from app.use_cases.bulk.manifest import looks_like_manifest, read_manifest
+    from app.use_cases.bulk.manifest import lists_documents, looks_like_manifest, read_manifest
 
     for location in locations:
         path = Path(location)
@@ -136,7 +136,7 @@ def _entries(locations: list[str], like: Entry, manifest: bool | None) -> Iterat
             complain(f"{path.name} is a manifest of {len(listed):,} document(s).")
             yield from listed
         else:
-            yield from entries_at(location, like)
+            yield from entries_at(location, like, leave_out=lists_documents)
 
 
 def _ingest(exhibit: Exhibit, entries: list[Entry], manners: Manners) -> Batch:

@@ -1,4 +1,4 @@
-"""`exhibit list`, `exhibit tag` and `exhibit delete`."""
+"""`exhibit list`, `tag`, `delete`, `move` and `reread`."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from app.interfaces.commands.common import (
     AsJson,
     InCollections,
     WithTags,
+    complain,
     open_exhibit,
     say,
     say_json,
@@ -79,3 +80,31 @@ def delete(
             yes = typer.confirm(f"{warning} Go ahead?", abort=True, err=True)
         delete_document(exhibit, document_id, confirm=yes)
     say(f"Deleted {document}.")
+
+
+@commands.command()
+def move(document: Named, collection: str) -> None:
+    """Move a document to another collection, with its links, repairs and reviews."""
+    from app.use_cases.moving import move_document
+
+    with open_exhibit() as exhibit:
+        moved = move_document(exhibit, one_document(exhibit, document), collection)
+    say(f"{moved.name} is in {moved.collection}.")
+
+
+@commands.command()
+def reread(collection: InCollections = None, tag: WithTags = None) -> None:
+    """Read again what an older release read. A server does so by itself when it is idle."""
+    from app.interfaces.commands.progress import follow
+    from app.jobs.runner import Runner
+    from app.use_cases import rereading
+
+    with open_exhibit() as exhibit, Runner(exhibit):
+        queued = rereading.reread(exhibit, scope_of(exhibit, None, collection, tag))
+        jobs = follow(exhibit, queued, "Reading again")
+    unfinished = [job for job in jobs if job.status != "ready"]
+    for job in unfinished:
+        complain(f"{job.subject}: {job.error or job.status}")
+    say(f"{len(jobs) - len(unfinished)} document(s) read again.")
+    if unfinished:
+        raise typer.Exit(1)

@@ -52,7 +52,7 @@ def worker() -> None:
         signal.signal(number, lambda *_: stop.set())
     with open_exhibit() as exhibit:
         start_logging(exhibit.settings, _settings())
-        with Runner(exhibit):
+        with Runner(exhibit, rereads=True):
             stop.wait()
     _exit_soon()
 

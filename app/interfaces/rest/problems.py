@@ -14,7 +14,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.use_cases.keys import Forbidden, Unsigned
-from store.errors import BadInput, Busy, Conflict, ExhibitError, NotFound, TooLarge, Unavailable
+from store.errors import (
+    BadInput,
+    Busy,
+    Conflict,
+    ExhibitError,
+    NotFound,
+    PasswordNeeded,
+    TooLarge,
+    Unavailable,
+)
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +38,7 @@ STATUSES = {
     Busy: 429,
     Unavailable: 503,
 }
+TYPES: dict[type, str] = {PasswordNeeded: "urn:exhibit:password-needed"}
 HEADERS = {
     401: {"WWW-Authenticate": "Bearer"},
     429: {"Retry-After": "5"},
@@ -66,7 +76,9 @@ class Problem(BaseModel):
             return cls.at(400, "The request was broken off.")
         for kind, status in STATUSES.items():
             if isinstance(error, kind):
-                return cls.at(status, error.cause, error.mend)
+                problem = cls.at(status, error.cause, error.mend)
+                problem.type = TYPES.get(type(error), problem.type)
+                return problem
         return cls.at(
             500, "Exhibit hit a fault of its own.", "Its log has it, under the X-Request-ID."
         )

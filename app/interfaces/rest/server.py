@@ -57,7 +57,7 @@ def create_app(
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         threading.Thread(target=_warm_up, args=[exhibit], daemon=True).start()
-        with Runner(exhibit):
+        with Runner(exhibit, rereads=True):
             yield
 
     settings = settings or load_settings(ServerSettings)

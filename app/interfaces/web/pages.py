@@ -29,7 +29,7 @@ def sign_in_page(target: str, failed: bool) -> HTMLResponse:
 
 
 def citation_page(
-    exhibit: Exhibit, document_id: str, number: int, box: Box | None, who: Caller
+    exhibit: Exhibit, document_id: str, number: int, cited: int, box: Box | None, who: Caller
 ) -> HTMLResponse:
     """Whole without scripts, since its link is pasted into spreadsheets and audit files."""
     document = browsing.get_document(exhibit, document_id, who.collections)
@@ -42,7 +42,8 @@ def citation_page(
         document=document,
         number=number,
         page=read[0] if read else None,
-        box=box.on_page() if box else None,
+        box=box.on_page() if box and number == cited else None,
+        citing=f"?box={','.join(f'{edge:.4f}' for edge in box)}&cited={cited}" if box else "",
     )
 
 

@@ -15,8 +15,6 @@ from store.pictures import crop, open_render
 from store.sql.elements import Correction
 from store.store import Store
 
-DESCRIBED_BY_ANALYST = Triage("content", "an analyst described it")
-
 Cropper = Callable[[Element], Image.Image]
 
 
@@ -25,6 +23,7 @@ def assemble(document_id: str) -> None:
     from ingest.figures.grouping import join_copies
     from ingest.figures.triage import triage
     from ingest.join import join_pages
+    from ingest.repairs import apply_repairs
 
     store = worker_exhibit().store
     document = store.documents.get(document_id)
@@ -43,21 +42,26 @@ def assemble(document_id: str) -> None:
                 seen_on.setdefault(mark, set()).add(element.locations[0].page)
             yield element
 
-    store.elements.replace(document_id, hashed())
+    store.elements.replace(document_id, hashed(), apply_repairs)
     store.elements.reattach_corrections(document_id)
     corrections = store.elements.corrections(document_id)
+    repaired = {repair.element_id for repair in store.repairs.of(document_id)}
     pages = {page.number: page for page in store.pages.of(document_id)}
     repeats = _repeats(seen_on)
     for figure in store.elements.of(document_id, kinds=["figure"]):
         mark, picture = hashes[figure.id], crop_of(figure)
         figure.triage = triage(figure, pages[figure.locations[0].page], picture, repeats[mark])
-        if corrections.get(figure.id, Correction()).description:
-            figure.triage = DESCRIBED_BY_ANALYST
-        store.elements.rewrite(figure)
+        if figure.id in repaired or corrections.get(figure.id, Correction()).description:
+            figure.triage = kept_by_analyst(figure.triage)
+        store.elements.set_triage(figure.id, figure.triage)
         if figure.triage.verdict != "decoration":
             join_copies(store, document.collection, figure, mark, crop_of)
     _identify(store, document)
     store.documents.revise(document_id)
+
+
+def kept_by_analyst(made: Triage | None) -> Triage:
+    return Triage("content", "an analyst described it", overruled=made and (made.overruled or made))
 
 
 def _readings(store: Store, document_id: str) -> Iterator[PageReading]:

@@ -59,6 +59,11 @@ def index_in_active(exhibit: Exhibit, document_id: str) -> Version:
     return version
 
 
+def index_after_change(exhibit: Exhibit, document_id: str) -> None:
+    while index_in_active(exhibit, document_id) != exhibit.store.versions.active():
+        pass  # a re-index switched versions meanwhile
+
+
 def _prepared(
     exhibit: Exhibit, version: Version, document: Document, config: DescriptionConfig
 ) -> Iterator[list[IndexPoint]]:

@@ -6,13 +6,12 @@ from typing import Literal
 from app.exhibit import Exhibit, worker_exhibit
 from app.workers import WorkerLost
 from ingest.limits import PAGE_SECONDS
-from store.elements import Page
 from store.errors import ExhibitError
 from store.packing import pack
 
 log = logging.getLogger(__name__)
 
-Again = Literal["failed", "all"]
+Again = Literal["failed", "stale", "all"]
 
 
 def read_pages(exhibit: Exhibit, document_id: str, numbers: range, again: Again | None) -> None:
@@ -20,6 +19,8 @@ def read_pages(exhibit: Exhibit, document_id: str, numbers: range, again: Again 
     store, workers = exhibit.store, exhibit.workers
 
     def missing() -> list[int]:
+        if again == "stale":
+            return store.pages.stale(document_id, numbers)
         pages = store.pages.of(document_id, numbers)
         kept = {page.number for page in pages if again not in ("all", page.outcome)}
         return [number for number in numbers if number not in kept]
@@ -41,7 +42,7 @@ def _read_once_more(exhibit: Exhibit, document_id: str, number: int, lost: Worke
             return exhibit.workers.run(_read, document_id, number, seconds=PAGE_SECONDS)
         except WorkerLost as error:
             lost = error
-    return exhibit.store.pages.put(document_id, Page(number, "failed", f"Not read: {lost}."))
+    return exhibit.store.pages.fail(document_id, number, f"Not read: {lost}.")
 
 
 def _read(document_id: str, number: int) -> None:
@@ -64,6 +65,6 @@ def _read(document_id: str, number: int) -> None:
         log.debug("page %s of %s failed", number, document_id, exc_info=True)
         fault = f"The parser failed: {type(error).__name__}: {error!s:.300}"
         reason = error if isinstance(error, ExhibitError) else fault
-        store.pages.put(document_id, Page(number, "failed", str(reason)))
+        store.pages.fail(document_id, number, str(reason))
     else:
         store.pages.put(document_id, reading.page, packed, render)

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -12,6 +12,7 @@ from ingest.limits import SUFFIXES
 
 URL = re.compile(r"https?://", re.IGNORECASE)
 WEB_PAGES = (".html", ".htm", ".xhtml")
+LeaveOut = Callable[[Path], bool]  # asked of each file in a folder
 
 
 @dataclass(frozen=True)
@@ -26,12 +27,14 @@ class Entry:
         return self.url or (str(self.upload.path) if self.upload.path.name else "")
 
 
-def entries_at(location: str, like: Entry, folder: Path = Path()) -> Iterator[Entry]:
+def entries_at(
+    location: str, like: Entry, folder: Path = Path(), leave_out: LeaveOut = lambda path: False
+) -> Iterator[Entry]:
     """A URL, a file or the documents in a folder, each with the collection and tags of `like`."""
     if URL.match(location):
         yield replace(like, url=location)
         return
-    for path in _files(folder / location):
+    for path in _files(folder / location, leave_out):
         yield replace(like, upload=replace(like.upload, path=path, name=path.name))
 
 
@@ -41,7 +44,7 @@ def file_name(location: str) -> str:
     return PurePosixPath(location.replace("\\", "/")).name
 
 
-def _files(path: Path) -> list[Path]:
+def _files(path: Path, leave_out: LeaveOut) -> list[Path]:
     """A folder with no documents stands for itself, to be refused in its turn."""
     if not os.path.isdir(path):
         return [path]
@@ -52,5 +55,6 @@ def _files(path: Path) -> list[Path]:
         and each.is_file()
         # Hidden files, and the lock files that Office leaves beside open documents.
         and not any(part.startswith((".", "~$")) for part in each.relative_to(path).parts)
+        and not leave_out(each)
     ]
     return inside or [path.absolute()]

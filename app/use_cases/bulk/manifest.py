@@ -21,7 +21,7 @@ from store.spreadsheets.reading import (
 )
 
 MAX_BYTES = 64 * 2**20
-ONLY_MANIFESTS = (".csv", ".tsv", ".jsonl")
+SEPARATED = (".csv", ".tsv")
 WORKBOOKS = (".xlsx", ".xlsm")
 
 _URLS = ["link", "pdf url", "pdf link", "report url", "report link", "download url", "document url"]
@@ -42,16 +42,25 @@ TAGS = ("company", "year", "title")
 
 
 def looks_like_manifest(path: Path) -> bool:
-    """A workbook is a document, unless most of its rows name one in a path or URL column."""
-    if path.suffix.lower() not in WORKBOOKS:
-        return path.suffix.lower() in ONLY_MANIFESTS
-    try:
-        rows = _sheet(path).rows
-    except ExhibitError:
-        return False
+    """A CSV file is one if it has a path or URL column; a workbook, if that names documents."""
+    if path.suffix.lower() in SEPARATED:
+        return bool(_rows(path))
+    return path.suffix.lower() == ".jsonl" or lists_documents(path)
+
+
+def lists_documents(path: Path) -> bool:
+    """Such a file in a folder is no document, and may hold the others' passwords."""
+    rows = _rows(path) if path.suffix.lower() in (*SEPARATED, *WORKBOOKS) else []
     documents = tuple(limits.SUFFIXES.difference(WEB_PAGES))
     names = (file_name(row.values["path"] or row.values.get("url", "")) for row in rows)
     return sum(name.lower().endswith(documents) for name in names) > len(rows) / 2
+
+
+def _rows(path: Path) -> list[SpreadsheetRow]:
+    try:
+        return _sheet(path).rows
+    except ExhibitError:
+        return []
 
 
 def read_manifest(path: Path, like: Entry) -> Iterator[Entry]:
@@ -61,7 +70,9 @@ def read_manifest(path: Path, like: Entry) -> Iterator[Entry]:
     for row in sheet.rows:
         entry = _described(replace(like, place=f"{path.name}, line {row.number}"), row, headings)
         location = _location(row, path.parent)
-        yield from entries_at(location, entry, path.parent) if location else [entry]
+        yield from (
+            entries_at(location, entry, path.parent, lists_documents) if location else [entry]
+        )
 
 
 def write_failures(path: Path, failures: Sequence[tuple[Entry, str]]) -> None:

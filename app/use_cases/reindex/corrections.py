@@ -1,8 +1,8 @@
 """An analyst's own description of an element, or hiding it. Both outlast a re-index."""
 
 from app.exhibit import Exhibit
-from app.jobs.pipeline.assembling import DESCRIBED_BY_ANALYST
-from app.jobs.pipeline.indexing import index_in_active
+from app.jobs.pipeline.assembling import kept_by_analyst
+from app.jobs.pipeline.indexing import index_after_change
 from language.text import clean
 from store.documents import Visible
 from store.errors import TooLarge
@@ -31,8 +31,8 @@ def correct(
     store.elements.correct(element, new)
     if description is not None:
         if new.description and element.kind == "figure":
-            element.triage = DESCRIBED_BY_ANALYST
-            store.elements.rewrite(element)
+            store.elements.set_triage(element.id, kept_by_analyst(element.triage))
+        elif element.triage and element.triage.overruled:
+            store.elements.set_triage(element.id, element.triage.overruled)
         store.documents.revise(element.document_id)
-        while index_in_active(exhibit, element.document_id) != store.versions.active():
-            pass  # a re-index switched versions meanwhile
+        index_after_change(exhibit, element.document_id)

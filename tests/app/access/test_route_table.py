@@ -17,21 +17,25 @@ PUBLIC = {
     "GET /readyz",
     "GET /sign-in",
     "POST /sign-in",
+    "POST /sign-out",
     "GET /static/{path:path}",
 }
 # They belong to no collection. Any other route must ask what its caller sees, or be an admin's.
-SHARED = re.compile(r"GET (/openapi.json|/v1/prompts.*)|POST /sign-out")
+SHARED = re.compile(r"GET (/openapi.json|/v1/formats|/v1/prompts.*)")
 OWNED = {"document_id", "element_id", "job_id", "answer_id", "questionnaire_id"}
 PLAIN = {
     "page": "2",
     "question": "1",
     "name": "table_summary",
     "path": "missing.css",
+    "repair_id": "99",
     "key_id": "none",
     "version_id": "99",
 }
 BODIES = {
     "PATCH /v1/documents/{document_id}": {"metadata": {"year": "1999"}},
+    "POST /v1/documents/{document_id}/move": {"collection": "elsewhere"},
+    "POST /v1/elements/{element_id}/repairs": {"target": "title", "text": "Emissions"},
     "PUT /v1/elements/{element_id}/correction": {"hidden": True},
     "PUT /v1/questionnaires/{questionnaire_id}/cells/{document_id}/{question}": {"review": "open"},
 }

@@ -91,7 +91,7 @@ def test_the_list_of_failures_reads_back_as_the_same_entries(tmp_path):
 
 def test_a_folder_gives_its_documents_and_no_hidden_or_lock_file(tmp_path):
     (tmp_path / "sub").mkdir()
-    for name in ["b.PDF", "sub/a.docx", "~$a.docx", ".c.pdf", "notes.txt"]:
+    for name in ["b.PDF", "sub/a.docx", "~$a.docx", ".c.pdf", "notes.log"]:
         (tmp_path / name).touch()
     assert [entry.upload.name for entry in entries_at(str(tmp_path), LIKE)] == ["b.PDF", "a.docx"]
 

@@ -140,7 +140,9 @@ def test_broken_json_is_refused(json, tmp_path, spoil):
 def test_docling_as_the_parser_gives_what_its_json_would(json, monkeypatch):
     """Docling's models are stood in for by their output; all that follows them is real."""
     pdf = json.with_suffix(".pdf")
-    monkeypatch.setattr("ingest.formats.convert.parse_pdf_page", lambda pdf, number: parsed(pdf))
+    monkeypatch.setattr(
+        "ingest.formats.docling_backends.parse_pdf_page", lambda pdf, number: parsed(pdf)
+    )
     layout = prepare(pdf, "a.pdf", json.parent / "work", docling_json=json).layout
     assert read_docling_page(pdf, None, 1) == read_docling_page(pdf, layout, 1)
 

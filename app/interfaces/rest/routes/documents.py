@@ -12,6 +12,7 @@ from pydantic import BaseModel, Json
 from app.interfaces.rest.routes.common import App, Items, Limit, Offset, Paged, Sees
 from app.use_cases import browsing, library
 from app.use_cases.deleting import delete_document
+from app.use_cases.moving import move_document
 from app.use_cases.viewing import page_picture
 from ingest.limits import MAX_PAGES
 from store.documents import DEFAULT_COLLECTION, Document, Scope
@@ -121,6 +122,14 @@ def delete(exhibit: App, visible: Sees, document_id: str, confirm: bool = False)
     document = browsing.get_document(exhibit, document_id, visible)
     delete_document(exhibit, document_id, visible, confirm)
     return document
+
+
+@router.post("/{document_id}/move")
+def move(
+    exhibit: App, visible: Sees, document_id: str, collection: Annotated[str, Body(embed=True)]
+) -> Document:
+    """It keeps its id. Answers and questionnaires that drew on it then need both collections."""
+    return move_document(exhibit, document_id, collection, visible)
 
 
 @router.post("/{document_id}/retry", status_code=202)

@@ -13,6 +13,7 @@ from app.use_cases.viewing import crop_image, crop_url
 from store.documents import Visible
 from store.elements import Chart, Element, Kind, Table, Triage
 from store.pictures import jpeg
+from store.repairs import Repair
 from store.versions import DescriptionSource
 
 router = APIRouter(prefix="/v1", tags=["elements"])
@@ -35,6 +36,9 @@ class ElementOut(BaseModel):
     chart: Chart | None
     triage: Triage | None
     hidden: bool
+    no_data: str = Field(description="Why a chart gave no data")
+    doubt: str = Field(description="Why the reading failed its self-check")
+    repairs: list[Repair] = Field(description="By analysts, oldest first; they are applied")
 
 
 class CorrectionIn(BaseModel):
@@ -52,6 +56,7 @@ def shown(exhibit: Exhibit, elements: list[Element], visible: Visible) -> list[E
             description_note=each.description.reason,
             crop_url=crop_url(each.element.id),
             hidden=each.hidden,
+            repairs=each.repairs,
         )
         for each in browsing.as_indexed(exhibit, elements, visible)
     ]

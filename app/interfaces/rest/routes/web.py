@@ -1,7 +1,9 @@
 """The workbench's pages and files."""
 
 from fastapi import APIRouter, Request, Response
+from fastapi.responses import RedirectResponse
 from fastapi.staticfiles import StaticFiles
+from pydantic import TypeAdapter, ValidationError
 
 from app.interfaces.rest.routes.common import App, Who
 from app.interfaces.rest.routes.documents import BoxParameter, PageNumber, parse_box
@@ -11,15 +13,24 @@ from store.errors import NotFound
 
 router = APIRouter(include_in_schema=False)
 
+PAGE_NUMBER: TypeAdapter[int] = TypeAdapter(PageNumber)
+BOX: TypeAdapter[str | None] = TypeAdapter(BoxParameter)
+SENTENCE_ENDS = ".,;:!?)]>'\" "  # which a mail program takes for part of a link
 FILES = StaticFiles(packages=[("app.interfaces.web", "static")])
 
 
 @router.get("/view/{document_id}/{page}")
 def citation(
-    exhibit: App, who: Who, document_id: str, page: PageNumber, box: BoxParameter = None
+    exhibit: App, who: Who, document_id: str, page: str, box: str = "", cited: str = ""
 ) -> Response:
+    """`cited` is the page that the box is on, once the reader has turned to another."""
+    page, box, cited = (part.rstrip(SENTENCE_ENDS) for part in (page, box, cited or page))
     try:
-        return pages.citation_page(exhibit, document_id, page, parse_box(box), who)
+        numbers = [PAGE_NUMBER.validate_python(each) for each in (page, cited)]
+        place = parse_box(BOX.validate_python(box or None))
+        return pages.citation_page(exhibit, document_id, numbers[0], numbers[1], place, who)
+    except ValidationError:
+        return pages.missing_page(NotFound("The link is cut short or mistyped."), who)
     except NotFound as error:
         return pages.missing_page(error, who)
 
@@ -27,10 +38,10 @@ def citation(
 @router.get("/answers/{answer_id}")
 def answer(exhibit: App, who: Who, answer_id: str) -> Response:
     try:
-        stored_answers.get_answer(exhibit, answer_id, who.collections)
+        found = stored_answers.get_answer(exhibit, answer_id.rstrip(SENTENCE_ENDS), who.collections)
     except NotFound as error:
         return pages.missing_page(error, who)
-    return pages.shell(who)
+    return pages.shell(who) if found.id == answer_id else RedirectResponse(f"/answers/{found.id}")
 
 
 @router.get("/")

@@ -4,9 +4,10 @@ const ROLES = ["read", "write", "admin"];
 const POLL_MS = 1000;
 
 export class Problem extends Error {
-  constructor({ status = 0, detail, mend = "" }) {
+  constructor({ status = 0, type = "", detail, mend = "" }) {
     super(detail);
     this.status = status;
+    this.type = type;
     this.cause = detail.slice(0, detail.length - mend.length).trim();
   }
 }

@@ -37,7 +37,7 @@ export function legend(numbers) {
     sums.map((each) => h("p.small", h("code", `${each.text} = ${each.expression}`))),
     h(
       "div.row.small.muted",
-      origins.map((origin) => h("span", h("span.number", { class: origin }, origin), ` ${ORIGINS[origin]}`)),
+      origins.map((origin) => h("span", h("span.number", { class: origin }, origin), ` ${ORIGINS[origin].replace(`${origin} `, "")}`)),
     ),
   ];
 }

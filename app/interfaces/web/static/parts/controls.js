@@ -56,6 +56,13 @@ export function dialog({ title, body, confirm, submit = () => true, danger = fal
   });
 }
 
+/** Loads the screen again, once nobody is typing in a dialog. */
+export function reloadWhenIdle() {
+  const open = document.querySelector("dialog[open]");
+  if (open) open.addEventListener("close", () => location.reload());
+  else location.reload();
+}
+
 /** Asks, deletes, and asks again if the server says that people's work would go too. */
 export async function confirmDeletion(name, consequence, path) {
   const ask = (text, confirm, submit) =>
@@ -70,8 +77,9 @@ export async function confirmDeletion(name, consequence, path) {
   return ask(outcome.cause, "Delete anyway", () => remove(`${path}?confirm=true`).then(() => true));
 }
 
-export function copyLink(path, selector = "tool") {
-  return action(selector, "Copy link", async () => {
+/** With no path, the address as it is at the click. */
+export function copyLink(path = "") {
+  return action("tool", "Copy link", async () => {
     const url = new URL(path, location.href).href;
     try {
       await navigator.clipboard.writeText(url);

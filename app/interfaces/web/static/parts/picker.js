@@ -4,13 +4,14 @@ import { fill, h } from "../dom.js";
 import { choice, inBatches } from "./controls.js";
 import { about, count, joined, number } from "./words.js";
 
-/** Each word must be in the name, the collection or a tag. `year=2024` names the tag. */
+/** Each word must be in the name, the collection or a tag. `year=2024` is that tag, whole. */
 export function matching(documents, filter) {
-  const words = filter.toLowerCase().split(/\s+/);
+  const words = filter.toLowerCase().match(/(?:"[^"]*"?|[^\s"])+/g)?.map((word) => word.replaceAll('"', "")) ?? [];
   return documents.filter(({ name, collection, metadata }) => {
-    const tags = Object.entries(metadata).map(([key, value]) => `${key}=${value}`);
+    const tags = Object.entries(metadata).map(([key, value]) => `${key}=${value}`.toLowerCase());
     const text = [name, collection, ...tags].join(" ").toLowerCase();
-    return words.every((word) => text.includes(word));
+    const isTag = (word) => tags.some((tag) => (word.endsWith("=") ? tag.startsWith(word) : `${tag} `.startsWith(`${word} `)));
+    return words.every((word) => (word.includes("=") ? isTag(word) : text.includes(word)));
   });
 }
 

@@ -2,10 +2,13 @@
 
 import { upload } from "../api.js";
 import { fill, h } from "../dom.js";
-import { progress, toast } from "./states.js";
+import { progress } from "./states.js";
 
-export function uploader(collections, onAdded) {
-  const picker = h("input", { type: "file", multiple: true, hidden: true });
+const FEW_FILES = 3; // more than these wait behind other people's uploads
+
+export function uploader(collections, formats, onAdded) {
+  const picker = h("input", { type: "file", multiple: true, hidden: true, accept: formats.flatMap((each) => each.suffixes).join() });
+  const offered = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(formats.map((each) => each.name));
   const collection = h("input", { list: "collections", value: collections[0], size: 14 });
   const lines = h("div.stack.uploads");
   let queue = Promise.resolve(); // one at a time, so that the first is being read while the rest go up
@@ -19,12 +22,13 @@ export function uploader(collections, onAdded) {
       const form = new FormData();
       form.set("file", file);
       form.set("collection", into);
+      form.set("bulk", unsent > FEW_FILES);
       if (password) form.set("password", password);
       try {
         const show = (done) => fill(line, name, done < 1 ? progress({ done, total: 1 }, "Uploaded") : h("span.waiting.small", "Opening"));
         const { isNew, item } = await upload("/v1/documents", form, show);
-        if (!isNew) toast(`${file.name} is in the library already.`);
-        line.remove();
+        if (isNew) line.remove();
+        else fill(line, h("div.notice.row.grow", { role: "status" }, h("span.grow", `${file.name} is in the library already, as `, h("a", { href: `/library/${item.id}` }, item.name), "."), dismiss(line)));
         onAdded(item);
       } catch (error) {
         refuse(line, file, error, (secret) => add(file, into, line, secret));
@@ -44,7 +48,7 @@ export function uploader(collections, onAdded) {
 
   const zone = h(
     "div.drop",
-    h("div.stack.tight.grow", h("h2", "Drop files or folders here"), h("p.muted", "PDF, scans and photos, Word, PowerPoint, Excel or HTML")),
+    h("div.stack.tight.grow", h("h2", "Drop files or folders here"), h("p.muted", offered)),
     h("label.row.muted", "Collection", collection),
     h("datalist", { id: "collections" }, collections.map((value) => h("option", { value }))),
     h("button.button.primary", { onclick: () => picker.click() }, "Choose files"),
@@ -61,8 +65,10 @@ export function uploader(collections, onAdded) {
   return h("section.stack", zone, lines);
 }
 
+const dismiss = (line) => h("button.tool", { type: "button", onclick: () => line.remove() }, "Dismiss");
+
 function refuse(line, file, error, retry) {
-  const password = /password/i.test(error.message) && h("input", { type: "password", "aria-label": `Password of ${file.name}`, placeholder: "Password", autocomplete: "off" });
+  const password = error.type.endsWith("password-needed") && h("input", { type: "password", "aria-label": `Password of ${file.name}`, placeholder: "Password", autocomplete: "off" });
   const isPassing = error.status === 0 || error.status === 429 || error.status >= 500;
   const onsubmit = (event) => {
     event.preventDefault();
@@ -77,7 +83,7 @@ function refuse(line, file, error, retry) {
       h("span.grow", message.includes(file.name) ? message : `${file.name}: ${message}`),
       password,
       (password || isPassing) && h("button.button.small", "Try again"),
-      h("button.tool", { type: "button", onclick: () => line.remove() }, "Dismiss"),
+      dismiss(line),
     ),
   );
 }

@@ -34,3 +34,13 @@ export const PAGE_OUTCOME = {
   text: ["Text", ""],
   blank: ["Blank", ""],
 };
+
+/** "1,405,640.5" or "1 405 640". A comma that could be a decimal one, as in "1,5", is refused. */
+export function typedNumber(text) {
+  const plain = text.trim().replace("−", "-");
+  if (plain === "") return null;
+  if (/^-?(\d+|[1-9]\d{0,2}([,\s'’]\d{3})+|(?=\.))(\.\d+)?(e[-+]?\d+)?$/i.test(plain) && /\d/.test(plain)) {
+    return Number(plain.replaceAll(/[,\s'’]/g, ""));
+  }
+  throw new Error(`“${text}” is not a number. Write it as 1405640.5 or 1,405,640.5.`);
+}

@@ -32,7 +32,7 @@ export function answerView(answer, viewer, first) {
   return [
     h(
       "article.card.stack.answer",
-      h("div.row", badge(...ANSWER_STATUS[answer.status]), h("span.grow"), copyLink(answer.url), auditFiles(answer)),
+      h("div.row", badge(...ANSWER_STATUS[answer.status]), h("span.grow"), copyLink(), auditFiles(answer)),
       isClaim ? [tracedText(answer.answer, answer.numbers, click), legend(answer.numbers)] : h("p", answer.answer),
       answer.reason && h("p.muted.small", answer.reason),
       answer.unverified && h("details", h("summary", "What the model wrote, which failed the checks"), notice(answer.unverified, "warn")),

@@ -1,6 +1,6 @@
 // Ask: the answer on one side, and the page on the other.
 
-import { allDocuments, events, get, getOnce, Problem } from "../api.js";
+import { allDocuments, events, get, may, Problem } from "../api.js";
 import { fill, h, onKeys } from "../dom.js";
 import { dialog, keyHints } from "../parts/controls.js";
 import { documentPicker } from "../parts/picker.js";
@@ -28,6 +28,7 @@ export async function render(answerId) {
     answerId && get(`/v1/answers/${answerId}`),
   ]);
   if (library.total === 0 && !stored) {
+    if (!may("write")) return empty("There is nothing to ask yet", "Your key can only read. Ask whoever runs this server to add documents.");
     const add = h("a.button.primary", { href: "/library" }, "Add documents");
     return empty("There is nothing to ask yet", "Add a report, filing or manual. You can ask about it as soon as it has been read.", add);
   }

@@ -2,9 +2,10 @@
 
 import { get, isOpen, may, poll, post } from "../api.js";
 import { fill, h } from "../dom.js";
-import { action, chips, download, inBatches } from "../parts/controls.js";
+import { action, chips, download, inBatches, reloadWhenIdle } from "../parts/controls.js";
 import { gapReport } from "../parts/gap.js";
-import { deleteDocument, editMetadata } from "../parts/manage.js";
+import { companyQuestion, deleteDocument, editMetadata, moveDocument } from "../parts/manage.js";
+import { repairList } from "../parts/repair.js";
 import { badge, lazily, notice, progress, setTitle } from "../parts/states.js";
 import { count, DOCUMENT_STATUS, joined, PAGE_OUTCOME, when } from "../parts/words.js";
 
@@ -12,7 +13,7 @@ const PAGES_AT_ONCE = 60;
 
 export async function render(id) {
   const path = `/v1/documents/${id}`;
-  const [found, pages, job] = await Promise.all([get(path), get(`${path}/pages`), ingestOf(id)]);
+  const [found, pages, repairs, job] = await Promise.all([get(path), get(`${path}/pages`), get(`${path}/repairs`), ingestOf(id)]);
   setTitle(found.name);
   const isReady = found.status === "ready";
   return h(
@@ -20,6 +21,7 @@ export async function render(id) {
     heading(found, path),
     job ? reading(job, id) : trouble(found, path),
     isReady && lazily(async () => gapReport(await get(`${path}/report`)), "Counting…"),
+    repairs.items.length > 0 && h("section.stack", h("h2", "Repairs"), repairList(id, repairs.items, reloadWhenIdle)),
     pages.items.length > 0 && pageGrid(id, pages.items),
   );
 }
@@ -30,6 +32,7 @@ async function ingestOf(id) {
 
 function heading(found, path) {
   const edit = async () => (await editMetadata(found)) && location.reload();
+  const move = async () => (await moveDocument(found)) && location.reload();
   const remove = async () => (await deleteDocument(found)) && location.assign("/library");
   const tags = Object.entries(found.metadata).map(([key, value]) => h("span.tag", h("span.muted", key), ` ${value}`));
   const isReady = found.status === "ready";
@@ -48,10 +51,12 @@ function heading(found, path) {
         isReady && h("a.button.primary", { href: `/?document=${found.id}` }, "Ask about it"),
         h("a.button", { href: `${path}/pdf`, target: "_blank" }, "Open PDF"),
         isReady && download("button", "Markdown", `${path}/markdown`, `${found.name}.md`),
+        may("write") && action("button", "Move", move),
         may("write") && action("button.danger", "Delete", remove),
       ),
     ),
     h("div.row", tags, may("write") && action("tool", "Edit metadata", edit)),
+    may("write") && companyQuestion(found, () => location.reload()),
   );
 }
 
@@ -61,7 +66,7 @@ function reading(job, id) {
   poll(async () => {
     const now = await ingestOf(id);
     return now && show(now);
-  }).then(() => location.reload());
+  }).then(reloadWhenIdle);
   return show(job);
 }
 

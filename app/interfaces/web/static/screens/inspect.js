@@ -5,6 +5,7 @@ import { fill, h, onKeys } from "../dom.js";
 import { placeOf } from "../parts/answer.js";
 import { action, dialog, download } from "../parts/controls.js";
 import { crop, dataTable } from "../parts/element.js";
+import { Repairer, repairList } from "../parts/repair.js";
 import { badge, empty, lazily, load, notice, setTitle } from "../parts/states.js";
 import { capital, count, PAGE_OUTCOME } from "../parts/words.js";
 import { rectangle, Viewer } from "../viewer/viewer.js";
@@ -83,7 +84,8 @@ function overview(found, read, page, elements, choose) {
 function detail(element, back, refresh) {
   const path = `/v1/elements/${element.id}`;
   const section = (heading, tools, ...body) => h("section.stack", h("div.row", h("h3.grow", heading), tools), body);
-  const data = dataTable(element, 500);
+  const repairer = may("write") && kindOf(element) !== "decoration" && element.kind !== "text" && new Repairer(element, refresh);
+  const data = dataTable(element, 500, repairer);
   const pages = [...Map.groupBy(element.locations, (each) => `${each.document_id}/${each.page}`).values()].map(([first]) => first);
   return [
     h(
@@ -95,7 +97,16 @@ function detail(element, back, refresh) {
       pages.length > 1 && h("div.row.small", h("span.muted", "Stands on"), pages.slice(0, 30).map((place) => h("a", { href: place.url }, placeOf(place)))),
     ),
     h("div.card", crop(element.crop_url, "The element as it is printed")),
-    data && section("Data read from it", download("button.small", "Download CSV", `${path}/csv`), data),
+    (data || repairer || element.no_data) &&
+      section(
+        "Data read from it",
+        [repairer && repairer.tools(), data && download("button.small", "Download CSV", `${path}/csv`)],
+        element.doubt && notice(`In doubt: ${element.doubt}`, "warn"),
+        element.table?.unit_line && h("p.small", { dir: "auto" }, element.table.unit_line),
+        data ?? notice(element.no_data ? `No data was read: ${element.no_data}` : "It was not taken for a chart, so no data was read."),
+        data && repairer && h("p.muted.small", "Click a heading or a value to repair it."),
+      ),
+    element.repairs.length > 0 && section("Repairs", null, repairList(element.document_id, element.repairs, refresh)),
     section("What search sees", may("write") && corrections(element, `${path}/correction`, refresh), searchView(element)),
     section("What the model would be sent", null, lazily(async () => modelView(await get(`${path}/model-view`)))),
   ];

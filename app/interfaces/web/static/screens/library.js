@@ -4,7 +4,7 @@ import { allDocuments, get, isOpen, may, poll } from "../api.js";
 import { fill, h } from "../dom.js";
 import { action, inBatches } from "../parts/controls.js";
 import { gapReport } from "../parts/gap.js";
-import { deleteDocument, editMetadata } from "../parts/manage.js";
+import { collectionNames, companyQuestion, deleteDocument, editMetadata } from "../parts/manage.js";
 import { filterBox, matching } from "../parts/picker.js";
 import { badge, empty, load, progress, setTitle, toast } from "../parts/states.js";
 import { uploader } from "../parts/uploader.js";
@@ -14,13 +14,12 @@ const ROWS_AT_ONCE = 100;
 
 export async function render() {
   setTitle("Library");
-  const [found, me] = await Promise.all([allDocuments(), get("/v1/me")]);
+  const [found, me, formats] = await Promise.all([allDocuments(), get("/v1/me"), get("/v1/formats")]);
   const shelf = new Shelf(found);
-  const collections = me.collections ?? [...new Set(["default", ...found.map((each) => each.collection)])];
   return h(
     "div.screen.stack.loose",
     h("div.heading", h("div.stack.tight", h("h1", "Library"), shelf.summary)),
-    may("write") && uploader(collections, (added) => shelf.put(added)),
+    may("write") && uploader(collectionNames(me, found), formats.items, (added) => shelf.put(added)),
     shelf.node,
     found.length > 0 && libraryReport(),
   );
@@ -48,6 +47,7 @@ class Shelf {
     h("option", { value: "ready" }, "Ready"),
     h("option", { value: "open" }, "Being read"),
     h("option", { value: "trouble" }, "With failures"),
+    h("option", { value: "unsure" }, "Company unsure"),
   );
   #filters = h("div.row.filters", this.#filter, this.#collection, this.#state);
   #watching = false;
@@ -61,13 +61,11 @@ class Shelf {
 
   put(changed) {
     const at = this.#documents.findIndex((each) => each.id === changed.id);
-    if (at < 0) {
-      this.#documents.unshift(changed);
-      this.#draw();
-    } else {
-      this.#documents[at] = changed;
-      this.#rows.get(changed.id)?.replaceWith(this.#row(changed));
-    }
+    const wasShown = at >= 0 && this.#isShown(this.#documents[at]);
+    if (at < 0) this.#documents.unshift(changed);
+    else this.#documents[at] = changed;
+    if (at < 0 || wasShown !== this.#isShown(changed)) this.#draw();
+    else this.#rows.get(changed.id)?.replaceWith(this.#row(changed));
     this.#watch();
   }
 
@@ -83,7 +81,7 @@ class Shelf {
     this.#offerCollections();
     this.#filters.hidden = all.length === 0;
     this.#rows.clear();
-    const shown = matching(all, this.#filter.value).filter((each) => this.#passes(each));
+    const shown = all.filter((each) => this.#isShown(each));
     if (shown.length === 0) return fill(this.#table, h("div.card", this.#nothing()));
     const body = h("tbody");
     const more = inBatches(body, shown, (each) => this.#row(each), ROWS_AT_ONCE);
@@ -103,13 +101,17 @@ class Shelf {
     fill(this.#collection, h("option", { value: "" }, "Any collection"), options).hidden = names.length < 2;
   }
 
-  #passes(each) {
-    const states = { "": true, ready: each.status === "ready", open: isOpen(each), trouble: each.error };
-    return ["", each.collection].includes(this.#collection.value) && states[this.#state.value];
+  #isShown(each) {
+    const states = { "": true, ready: each.status === "ready", open: isOpen(each), trouble: each.error, unsure: each.possible_companies.length };
+    const inCollection = ["", each.collection].includes(this.#collection.value);
+    return Boolean(inCollection && states[this.#state.value] && matching([each], this.#filter.value).length);
   }
 
   #row(each) {
-    const edit = async () => this.put((await editMetadata(each)) ?? each);
+    const edit = async () => {
+      const changed = await editMetadata(each);
+      if (changed) this.put(changed);
+    };
     const remove = async () => (await deleteDocument(each)) && this.#drop(each.id);
     const row = h(
       "tr",
@@ -118,6 +120,7 @@ class Shelf {
         h("a.name", { href: `/library/${each.id}`, dir: "auto" }, each.name),
         h("p.muted.small.clip", joined(about(each), each.metadata.title)),
         each.error && h("p.small.fault", each.error),
+        may("write") && companyQuestion(each, (changed) => this.put(changed)),
       ),
       h("td.wide-only.muted", each.collection),
       h("td.wide-only.figure", number(each.page_count)),

@@ -20,6 +20,7 @@ export class Viewer {
   #total = h("span.muted");
   #inspect = h("a.tool", "Inspect");
   #original = h("a.tool", { target: "_blank" }, "Open PDF");
+  #labels = h("span.viewer-labels.muted.clip", { dir: "auto" });
   #places = h("span.viewer-group.places", { hidden: true });
   #back = this.#stepper("Previous page", "‹", () => this.#turnBy(-1));
   #forward = this.#stepper("Next page", "›", () => this.#turnBy(1));
@@ -43,6 +44,7 @@ export class Viewer {
       h("span.viewer-group", this.#back, this.#number, this.#total, this.#forward),
       this.#zoom.node,
       h("span.viewer-group.viewer-links", !onTurn && this.#inspect, this.#original),
+      this.#labels,
     );
     onKeys(document, { "[": () => this.#turnBy(-1), "]": () => this.#turnBy(1) });
   }
@@ -116,7 +118,8 @@ export class Viewer {
     }
   }
 
-  #label({ id, name, page_count }, { page, element_id }) {
+  #label({ id, name, page_count }, { page, element_id, labels = [] }) {
+    this.#labels.textContent = labels.join(" › ");
     this.#pageCount = page_count;
     this.#bar.hidden = false;
     this.#name.textContent = this.#name.title = name;

@@ -6,6 +6,7 @@ const STEPS = [0.5, 0.75, 1, 1.5, 2, 3, 4];
 const FIT = STEPS.indexOf(1);
 const LEGIBLE_PIXELS_A_POINT = 1;
 const MARGIN = 12;
+const NARROW = "(max-width: 860px)";
 
 export class Zoom {
   #desk;
@@ -35,9 +36,9 @@ export class Zoom {
     if (!box) return;
     const view = this.#desk.getBoundingClientRect();
     const before = (room, size, share) => Math.max((room - size) * share, MARGIN);
-    // Right of the middle, since a cell's row is named on its left.
+    // As far right as it can be, to leave room for its row's label.
     this.#desk.scrollBy(
-      box.left - view.left - before(this.#desk.clientWidth, box.width, 0.8),
+      box.left - view.left - before(this.#desk.clientWidth, box.width, 1) + MARGIN,
       box.top - view.top - before(this.#desk.clientHeight, box.height, 0.5),
     );
   }
@@ -53,8 +54,10 @@ export class Zoom {
     const points = this.#sheet.querySelector("img").getAttribute("width") / 10;
     const grown = (size, step) => (size * STEPS[step]) / STEPS[this.#step];
     const isLegible = (step) => grown(this.#sheet.offsetWidth, step) / points >= LEGIBLE_PIXELS_A_POINT;
+    // A cell's row is named on its left. A phone has no room for both, so its bar names the row.
+    const left = matchMedia(NARROW).matches ? box.left : this.#sheet.getBoundingClientRect().left;
     const fits = (step) =>
-      grown(box.width, step) + 4 * MARGIN < this.#desk.offsetWidth && grown(box.height, step) + 4 * MARGIN < this.#desk.offsetHeight;
+      grown(box.right - left, step) + 4 * MARGIN < this.#desk.offsetWidth && grown(box.height, step) + 4 * MARGIN < this.#desk.offsetHeight;
     let step = FIT;
     while (step < STEPS.length - 1 && !isLegible(step) && fits(step + 1)) step++;
     return step;

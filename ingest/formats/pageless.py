@@ -1,17 +1,19 @@
-"""DOCX, PPTX, XLSX and HTML files as a working PDF, with the reading of each of its pages."""
+"""A file that has no pages as a working PDF, with the reading of each of its pages."""
 
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import pymupdf
 
 from ingest import limits
-from ingest.formats.detect import Format, sheet_parts
+from ingest.formats.detect import TEXT_SUFFIXES, Format, sheet_parts
 from ingest.formats.extra import docling_extra
+from ingest.formats.items import Item
 from ingest.formats.layout_file import write_layout
 from ingest.reading import PageReading
+from language.decoding import decoded
 from store.errors import BadInput, TooLarge
 
 BINARY_FOLDERS = ("/media/", "/embeddings/", "/fonts/")
@@ -20,27 +22,48 @@ MAX_EXPANSION = 300
 HARMLESS_BYTES = 20 * 1024**2
 
 
-def office_to_pdf(source: Path, name: str, kind: Format, target: Path, layout: Path) -> None:
+def pageless_to_pdf(source: Path, name: str, kind: Format, target: Path, layout: Path) -> None:
+    from ingest.formats.typeset import typeset  # a PDF's intake need not wait for its imports
+
+    is_text = kind in TEXT_SUFFIXES.values()
+    items, title = (
+        (_text_items(source, name, kind), "") if is_text else _converted(source, name, kind)
+    )
+    with pymupdf.open() as pdf:
+        write_layout(layout, _within_limit(typeset(items, kind, pdf), name), typeset=True)
+        if not pdf.page_count:
+            raise BadInput(
+                f"{name} is empty: it holds no text, table or picture.",
+                "If a script draws the page, print it to PDF." if kind == "html" else "",
+            )
+        pdf.set_metadata({"title": title})
+        pdf.save(target, deflate=True, no_new_id=True)
+
+
+def _text_items(source: Path, name: str, kind: Format) -> Iterable[Item]:
+    from ingest.formats.markdown import markdown_items
+    from ingest.formats.plain_text import csv_items, text_items
+
+    limits.enforce(name, source.stat().st_size, limits.MAX_TEXT_BYTES, "bytes of text")
+    text = decoded(source.read_bytes())
+    if text is None or "\0" in text:
+        raise BadInput(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")
+    if kind == "markdown":
+        return markdown_items(text)
+    return csv_items(text, name) if kind == "csv" else text_items(text, name)
+
+
+def _converted(source: Path, name: str, kind: Format) -> tuple[Iterable[Item], str]:
+    """Its items and its title."""
     try:
         _check_size(source, name, kind)
     except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:
         raise BadInput(f"{name} is a damaged {kind.upper()} file.", "Save it again.") from error
     with docling_extra(f"{name} is {kind.upper()}, which"):
         from ingest.formats.adapter import items_of, title_of
-        from ingest.formats.convert import convert
-    from ingest.formats.typeset import typeset  # a PDF's intake need not wait for its imports
-
+        from ingest.formats.docling_backends import convert
     document = convert(source, name, kind)
-    with pymupdf.open() as pdf:
-        readings = typeset(items_of(document), kind, pdf)
-        write_layout(layout, _within_limit(readings, name), typeset=True)
-        if not pdf.page_count:
-            raise BadInput(
-                f"{name} is empty: it holds no text, table or picture.",
-                "If a script draws the page, print it to PDF." if kind == "html" else "",
-            )
-        pdf.set_metadata({"title": title_of(document)})
-        pdf.save(target, deflate=True, no_new_id=True)
+    return items_of(document), title_of(document)
 
 
 def _check_size(source: Path, name: str, kind: Format) -> None:

@@ -1,4 +1,7 @@
-"""Running Docling. It takes seconds to import, so only files that need it load this module."""
+"""Running Docling, private parts included, which is why its version is pinned.
+
+It takes seconds to import, so only files that need it load this module.
+"""
 
 import io
 import re
