@@ -10,10 +10,14 @@ from pathlib import Path
 import pymupdf
 
 from benchmarks.charts_seeded import Sample, seeded_chart
-from ingest.charts.read import read_chart
+from ingest.charts.page import FigureData, PageCharts
+from ingest.layout.canvas import Canvas
+from ingest.layout.content import read_content
+from ingest.layout.parts import Region
+from ingest.layout.visible_text import visible_lines
 from ingest.page import read_page
 from store.elements import Point
-from store.geometry import WHOLE_PAGE
+from store.geometry import WHOLE_PAGE, Box
 
 
 @dataclass(frozen=True)
@@ -38,12 +42,22 @@ def is_right(point: Point, sample: Sample) -> bool:
     return point.value in (true, round(true), round(true, 1))
 
 
+def read_figure(page: pymupdf.Page, box: Box = WHOLE_PAGE) -> list[FigureData]:
+    """The charts in a box, which stands in for the figure that layout would find."""
+    canvas = Canvas(page.get_displaylist())
+    lines, area = visible_lines(canvas, *read_content(canvas)), canvas.from_viewer(box)
+    figure = Region("figure", area, [line for line in lines if area.holds_centre_of(line.box)])
+    rest = [Region.of("text", [line]) for line in lines if line not in figure.lines]
+    return list(PageCharts(page, canvas, [figure, *rest]).read().data.values())
+
+
 def read_seeded(seed: int) -> Result:
     sample, pdf = seeded_chart(seed)
     with pymupdf.open(stream=pdf) as document:
         start = time.process_time()
-        chart = read_chart(document[0], WHOLE_PAGE, [])
-        return Result(seed, sample, chart.points if chart else [], time.process_time() - start)
+        charts = [data.chart for data in read_figure(document[0]) if data.chart]
+        points = [point for chart in charts for point in chart.points]
+        return Result(seed, sample, points, time.process_time() - start)
 
 
 def on_a_page(pdf: bytes, *, raster: bool) -> pymupdf.Document:

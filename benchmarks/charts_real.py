@@ -11,7 +11,7 @@ import zlib
 from pathlib import Path
 
 from benchmarks.stored_figures import stored
-from ingest.charts.read import chart_markdown
+from ingest.charts.markdown import chart_markdown
 
 
 def main() -> None:

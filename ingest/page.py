@@ -56,7 +56,7 @@ def read_page(pdf: Path, number: int) -> tuple[PageReading, bytes]:
     blocks = [
         block
         for canvas, regions in (*_layouts(content), (content.canvas, stamped))
-        for block in BlockMaker(page, render, canvas).blocks(regions)
+        for block in BlockMaker(page, canvas).blocks(regions)
     ]
     outcome, reason = _outcome(content)
     if outcome == "blank":

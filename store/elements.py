@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from store.geometry import Box
 
 Kind = Literal["text", "table", "figure"]
+ChartForm = Literal["bar", "line", "area", "dot", "pie", "infographic"]
 Outcome = Literal["text", "ocr", "image", "blank", "failed"]
 
 
@@ -75,7 +76,7 @@ class Point:
 class Chart:
     """Data read from a figure. With no points, it still tells the range of the value axis."""
 
-    form: Literal["bar", "line", "pie", "infographic"]
+    form: ChartForm
     points: list[Point]
     title: str = ""
     axis: tuple[float, float] | None = None

@@ -1,18 +1,19 @@
-"""Labels that state a value: "46", "−3.5%", "$1.2M", "10³"."""
+"""Labels that state a value: "46", "−3.5%", "$1.2M", "10³", "Diesel 6.3Mt 40%"."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from ingest.charts.labels import Label
-from language.quantities import DecimalMark, decimal_mark, parse_number
-from language.units import CURRENCIES, SCALE_WORDS
+from language.marks import split_marks
+from language.quantities import DecimalMark, Number, decimal_mark, find_numbers, parse_number
+from language.units import SCALE_NAMES, is_money
 
-_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
-_POWER = re.compile(rf"(?:(\d(?:\.\d+)?) ?[×x] ?)?10 ?([{_RAISED}]+)")
-_FOOTNOTE = re.compile(rf"(?<=[\d%])(?:[{_RAISED}]+\)?|[*†‡]+)$")
-_SCALE_NAMES = {scale: word for word, scale in reversed(SCALE_WORDS.items())}
+MAX_LENGTH = 32  # characters
+_POWER = re.compile(r"(?:(\d(?:\.\d+)?) ?[×x] ?)?10 ?([⁰¹²³⁴-⁹⁻]+)")
+_ASIDE = re.compile(r"(?<=[\d%]) ?\([-+−]?[\d.,]+ ?%?\)$")  # as in "14.4% (470)"
+_FILLER = " ,:;|/()[]–—-="
 
 
 @dataclass(frozen=True)
@@ -30,30 +31,70 @@ class Amount:
 
     @property
     def unit(self) -> str:
-        words = [self.symbol, _SCALE_NAMES.get(self.scale, "")]
-        is_money = self.symbol in CURRENCIES
-        return " ".join(words if is_money else reversed(words)).strip()
+        words = [self.symbol, SCALE_NAMES.get(self.scale, "")]
+        return " ".join(words if is_money(self.symbol) else reversed(words)).strip()
 
 
 def read_amount(text: str, mark: DecimalMark = "") -> Amount | None:
-    if len(text) > 24 or not any(map(str.isdigit, text)):
+    if len(text) > MAX_LENGTH or not any(map(str.isdigit, text)):
         return None
     if power := _POWER.fullmatch(text):
         exponent = int(unicodedata.normalize("NFKC", power[2]).replace("−", "-").rstrip("-") or 0)
         return Amount(text, float(power[1] or 1) * 10.0 ** min(exponent, 99))
-    text = _FOOTNOTE.sub("", text)
+    text = _ASIDE.sub("", text)
+    text = text if parse_number(text) and text[-1] in "²³" else split_marks(text)[0]
     number = parse_number(text, mark)
-    if not number or len(text.lstrip("+~≈ ")) != len(number.text):
-        return None
+    is_whole = number and len(text.lstrip("+~≈ ")) == len(number.text)
+    return _amount(number, text) if number and is_whole else None
+
+
+def _amount(number: Number, printed: str) -> Amount:
     digits = number.readings[0]
     step = 10.0 ** int(digits.as_tuple().exponent)
     # "(27%)" beside a slice is an aside; accountants bracket negatives, but not shares.
     value = abs(digits) if number.bracketed and number.unit == "%" else digits
-    return Amount(text, float(value), step, number.scale, number.unit, number.is_year)
+    return Amount(printed, float(value), step, number.scale, number.unit, number.is_year)
+
+
+def mark_of(labels: Iterable[Label]) -> DecimalMark:
+    marks = [decimal_mark(label.text) for label in labels if re.search(r"\d[.,]\d", label.text)]
+    # One label that OCR cut short must not turn the thousands of the rest into decimals.
+    return "," if marks.count(",") > max(marks.count("."), len(marks) / 4) else ""
 
 
 def read_amounts(labels: Sequence[Label]) -> dict[Label, Amount]:
-    marks = [decimal_mark(label.text) for label in labels if re.search(r"\d[.,]\d", label.text)]
-    # One label that OCR cut short must not turn the thousands of the rest into decimals.
-    mark: DecimalMark = "," if marks.count(",") > max(marks.count("."), len(marks) / 4) else ""
+    mark = mark_of(labels)
     return {label: amount for label in labels if (amount := read_amount(label.text, mark))}
+
+
+def name_and_amounts(text: str, mark: DecimalMark = "") -> tuple[str, list[Amount]]:
+    """The amounts that end a text, or else those that open it, and the rest as their name.
+
+    Of two bare numbers only the outer is an amount: "Scope 1 45" and "Scope 1 45%" name Scope 1.
+    """
+    numbers = find_numbers(text, mark)
+    for backwards in (True, False):
+        start, end = 0, len(text)
+        found: list[Number] = []
+        for number in reversed(numbers) if backwards else numbers:
+            between = text[number.span[1] : end] if backwards else text[start : number.span[0]]
+            is_part_of_name = found and not number.unit and re.fullmatch(r"\d\d?", number.text)
+            if between.strip(_FILLER) or number.is_year or is_part_of_name:
+                break
+            found.append(number)
+            start, end = (start, number.span[0]) if backwards else (number.span[1], end)
+        if found and not (backwards and numbers[0].span[0] == 0 and _outranks(numbers[0], found)):
+            amounts = [read_amount(number.text.strip("()"), mark) for number in found]
+            return text[start:end].strip(_FILLER.replace(")", "")), list(filter(None, amounts))
+    return text, []
+
+
+def _outranks(first: Number, last: list[Number]) -> bool:
+    """In "45% Scope 1" the amount is the one with a unit."""
+    return bool(first.unit) and not any(number.unit for number in last)
+
+
+def adds_up(parts: Sequence[Amount], total: Amount) -> bool:
+    """Whether the parts make the total, given how each was rounded."""
+    rounding = sum(amount.step * amount.scale for amount in (*parts, total)) / 2
+    return abs(sum(part.full for part in parts) - total.full) <= 1.001 * rounding

@@ -7,9 +7,10 @@ from itertools import pairwise
 from statistics import linear_regression
 
 from ingest.charts.amounts import Amount
-from ingest.charts.labels import Label
+from ingest.charts.labels import Label, blocks, has_words, joined
 from ingest.charts.scene import Scene, along, apart, runs
-from store.geometry import Box
+from ingest.charts.units import is_unit
+from store.geometry import Rect
 
 _MULTIPLIER = re.compile(r"1e([-−]?\d\d?)|[×x] ?10([⁰¹²³⁴⁵⁶⁷⁸⁹])")
 
@@ -28,10 +29,12 @@ class Axis:
     exact: bool  # the places are those of drawn ticks or grid lines, not of the numbers
     years: bool
     factor: float = 1.0
+    title: Label | None = None
+    digits: int = 3  # that a drawing can carry: a thousandth of the axis, or less from pixels
 
     @property
-    def box(self) -> Box:
-        return Box.around(tick.box for tick in self.ticks)
+    def box(self) -> Rect:
+        return Rect.around(tick.box for tick in self.ticks)
 
     @property
     def range(self) -> tuple[float, float]:
@@ -47,9 +50,8 @@ class Axis:
         return self.places[0] - 1.05 * step <= place <= self.places[-1] + 1.05 * step
 
     def rounded(self, value: float) -> float:
-        """To the digits that a drawing can carry: about a thousandth of the axis."""
         span = value if self.log else self.value(self.places[-1]) - self.value(self.places[0])
-        return round(value, 3 - math.floor(math.log10(abs(span) * 1.001))) + 0.0
+        return round(value, self.digits - math.floor(math.log10(abs(span) * 1.001))) + 0.0
 
     def anchored(self, base: float) -> "Axis":
         """Moved so that the tick beside the bars' base lies on it, if no drawn tick said where."""
@@ -67,7 +69,7 @@ def find_axes(scene: Scene) -> list[Axis]:
         taken: set[Label] = set()
         for axis in sorted(found, key=lambda axis: -len(axis.ticks)):
             if taken.isdisjoint(axis.ticks) and (axis.exact or _is_plausible(axis, scene)):
-                axes.append(axis)
+                axes.append(replace(axis, title=_title(axis, scene)))
                 taken.update(axis.ticks)
     return axes
 
@@ -80,8 +82,8 @@ def _is_plausible(axis: Axis, scene: Scene) -> bool:
     return axis.log or axis.years or (is_round and axis.ticks[-1].text[0] != "+")
 
 
-def axis_for(plot: Box, flat: bool, axes: list[Axis]) -> Axis | None:
-    """The axis that a plot is drawn against. None if it has two, since either might be meant."""
+def axes_of(plot: Rect, flat: bool, axes: list[Axis]) -> list[Axis]:
+    """The axes that a plot may be drawn against: one, or one on each side."""
     span = along(plot, flat)
     beside = [
         (axis, along(axis.box, flat).centre[1])
@@ -96,8 +98,45 @@ def axis_for(plot: Box, flat: bool, axes: list[Axis]) -> Axis | None:
     after = [axis for axis, at in sorted(beside, key=lambda b: b[1]) if at >= span.centre[1]]
     usual, other = (after, before) if flat else (before, after)
     if usual and other and _faces(other[0], span, usual[0]):
-        return usual[0] if usual[0].range == other[0].range else None
-    return next(iter(usual + other), None)
+        titles = {axis.title.text if axis.title else "" for axis in (usual[0], other[0])}
+        is_repeated = usual[0].range == other[0].range and len(titles - {""}) < 2
+        return [usual[0]] if is_repeated else [usual[0], other[0]]
+    return (usual + other)[:1]
+
+
+def _title(axis: Axis, scene: Scene) -> Label | None:
+    """The text that runs along an axis, or else the unit that stands at its head."""
+    span, last = along(axis.box, axis.flat), axis.ticks[-1]
+    names = [t for t in scene.labels if t not in scene.amounts and has_words(t)]
+    texts = [
+        text
+        for text in (blocks(names) if axis.flat else upright_blocks(names))
+        if bool(text.angle) != axis.flat
+        and apart(text.box, axis.box) < 2.2 * text.size
+        and span.x0 < along(text.box, axis.flat).centre[0] < span.x1
+        and (text.y > axis.box.y1 or not axis.flat)
+    ]
+    heads = [
+        text
+        for text in names
+        if not (axis.flat or text.angle)
+        and 0 < last.y - text.y < 3 * last.size
+        and text.box.x0 - text.size < last.x < text.box.x1 + text.size
+        and is_unit(text.text)
+    ]
+    return min(texts or heads, key=lambda text: apart(text.box, axis.box), default=None)
+
+
+def upright_blocks(labels: list[Label]) -> list[Label]:
+    """The lines of an axis title that reads upwards follow each other from left to right."""
+    found: list[list[Label]] = []
+    for line in sorted((t for t in labels if abs(t.angle) == 90), key=lambda t: t.x * t.angle):
+        block = next((b for b in found if apart(b[-1].box, line.box) < 0.6 * line.size), None)
+        if block:
+            block.append(line)
+        else:
+            found.append([line])
+    return [joined(block) for block in found]
 
 
 def extent(axes: list[Axis], scene: Scene) -> tuple[float, float] | None:
@@ -118,10 +157,15 @@ def extent(axes: list[Axis], scene: Scene) -> tuple[float, float] | None:
     return (min(values), max(values)) if values else None
 
 
-def _faces(second: Axis, span: Box, first: Axis) -> bool:
+def _faces(second: Axis, span: Rect, first: Axis) -> bool:
     """Whether an axis on the far side is this plot's own, and not the next plot's."""
     near, far = (along(axis.box, axis.flat) for axis in (first, second))
     margins = [max(box.y0 - span.y1, span.y0 - box.y1) for box in (near, far)]
+    is_level = abs(first.places[0] - second.places[0]) < first.ticks[0].size
+    # Plots side by side each have their titles on the same hand; one plot has them outside.
+    titled_beyond = second.title and (second.title.x > second.box.x1) == (far.y0 > near.y0)
+    if is_level and titled_beyond and not second.flat:
+        return True
     return margins[1] < margins[0] + 0.6 * first.ticks[0].size + 0.02 * span.height
 
 
@@ -202,6 +246,7 @@ def _axis(scene: Scene, ticks: list[Label], flat: bool, log: bool) -> Axis:
         exact,
         _are_years(amounts),
         _multiplier(scene, ticks[-1]),
+        digits=2 if scene.raster else 3,
     )
 
 

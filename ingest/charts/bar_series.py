@@ -9,7 +9,7 @@ from ingest.charts.labels import Label, blocks
 from ingest.charts.legends import Legend, text_in_colour
 from ingest.charts.marks import Colour, colour_gap
 from ingest.charts.scene import along
-from store.geometry import Box
+from store.geometry import Rect
 
 _MAX_HEADERS = 12
 
@@ -29,13 +29,20 @@ def by_colour(bars: list[Bar], slack: float) -> dict[Colour, list[Bar]]:
 
 
 def from_legend(lane: Lane, legend: Legend) -> Series | None:
-    keys = {bar: legend.key_for(bar.mark) for bar in lane.bars}
+    plot = lane.box
+    keys = {bar: legend.key_for(bar.mark, near=plot) for bar in lane.bars}
     spare = [key for key in legend.fellows(keys.values()) if key not in keys.values()]
     odd = by_colour([bar for bar, key in keys.items() if not key], legend.slack)
     # A swatch drawn by hand may be a shade off: one colour left over takes the one key left over.
     if len(spare) == len(odd) == 1 and colour_gap(spare[0].swatch.colour, min(odd)) < 0.35:
         keys |= dict.fromkeys(odd[min(odd)], spare[0])
     named = {bar: key.name.text for bar, key in keys.items() if key}
+    plain = [
+        stack.bars[0] for stack in lane.stacks if not stack.bars[1:] and not keys[stack.bars[0]]
+    ]
+    # Where only some categories are broken down, the others' bars need no key.
+    if lane.stacked and len(named) + len(plain) == len(keys):
+        named = dict.fromkeys(plain, "") | named
     if len(named) < 0.6 * len(keys):
         return None
     return Series(named, legend.labels(keys.values()))
@@ -124,11 +131,11 @@ def _headers(
 
 def _extent(stack: Stack, column: int, columns: dict[Bar, int]) -> tuple[float, float]:
     bars = [bar for bar in stack.bars if columns[bar] == column]
-    span = Box.around(bar.span for bar in bars or (b for b in columns if columns[b] == column))
+    span = Rect.around(bar.span for bar in bars or (b for b in columns if columns[b] == column))
     return span.x0, span.x1
 
 
-def _shields(near: Box, far: Box, near_gap: float, far_gap: float) -> bool:
+def _shields(near: Rect, far: Rect, near_gap: float, far_gap: float) -> bool:
     return near_gap < far_gap - 0.5 and near.x0 < far.x1 and far.x0 < near.x1
 
 

@@ -1,5 +1,6 @@
 """Which rectangles are bars, and how they stack. All in the frame of `along`."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
@@ -7,22 +8,27 @@ from statistics import median
 from ingest.charts.amounts import Amount
 from ingest.charts.axes import Axis
 from ingest.charts.labels import Label
-from ingest.charts.marks import Colour, Mark, is_white
+from ingest.charts.marks import Colour, Mark, block, is_white
 from ingest.charts.scene import along, runs
-from store.geometry import Box
+from store.geometry import Rect
 
 MAX_BARS = 400
 MAX_LANES = 60  # more are the parts of a drawing
+_UNEVEN = 0.025  # how much bars that are drawn by hand may differ in thickness
 _SEAM = 2.0  # points of white that may part the segments of a stack
 
 
 @dataclass(eq=False)
 class Bar:
     mark: Mark
-    span: Box
+    span: Rect
     label: Label | None = None
     amount: Amount | None = None
     measured: float | None = None
+    axis: Axis | None = None
+    own_scale: bool = False  # the other bars of its plot are drawn to another
+    parts: tuple["Bar", ...] = ()  # the segments of a stack that is taken as one bar
+    step: int = 0  # in a waterfall, 1 if it rises and -1 if it falls
 
     @property
     def colour(self) -> Colour:
@@ -34,7 +40,7 @@ class Stack:
     """Bars laid end to end; often only one."""
 
     bars: list[Bar]
-    span: Box
+    span: Rect
 
     @property
     def middle(self) -> float:
@@ -53,12 +59,12 @@ class Lane:
         return [bar for stack in self.stacks for bar in stack.bars]
 
     @property
-    def span(self) -> Box:
-        return Box.around(stack.span for stack in self.stacks)
+    def span(self) -> Rect:
+        return Rect.around(stack.span for stack in self.stacks)
 
     @property
-    def box(self) -> Box:
-        return Box.around(bar.mark.box for bar in self.bars)
+    def box(self) -> Rect:
+        return Rect.around(bar.mark.box for bar in self.bars)
 
     @property
     def stacked(self) -> bool:
@@ -76,6 +82,33 @@ class Lane:
         base = self.base
         lengths = {round(s.span.width) for s in self.stacks if abs(s.span.x0 - base) < 1}
         return len(lengths) > 2
+
+    def whole_stacks(self) -> "Lane":
+        """Each stack as one bar, for charts that print only totals."""
+        stacks = []
+        for stack in self.stacks:
+            mark = block(Rect.around(bar.mark.box for bar in stack.bars), stack.bars[0].colour)
+            stacks.append(Stack([Bar(mark, stack.span, parts=tuple(stack.bars))], stack.span))
+        return Lane(stacks, self.flat)
+
+    def waterfall(self) -> "Lane | None":
+        """The stacks as totals and steps, if each that floats starts where the last one ended."""
+        lane = self.whole_stacks()
+        first, *rest = lane.bars
+        base, level = first.span.x0, first.span.x1
+        for bar in rest:
+            low, high = bar.span.x0, bar.span.x1
+            if abs(low - base) < _SEAM:
+                level = high
+            elif min(abs(low - level), abs(high - level)) < _SEAM:
+                bar.step = 1 if abs(low - level) < abs(high - level) else -1
+                level = high if bar.step > 0 else low
+            else:
+                return None
+        return lane if len(rest) > 1 and any(bar.step for bar in rest) else None
+
+    def of_colour(self, bars: list[Bar]) -> "Lane":
+        return Lane([stack for stack in self.stacks if stack.bars[0] in bars], self.flat)
 
     def cut(self, places: list[float]) -> list["Lane"]:
         parts: dict[int, list[Stack]] = {}
@@ -96,7 +129,7 @@ def find_lanes(marks: list[Mark], flat: bool, axes: list[Axis], slack: float) ->
     bars = [Bar(m, along(m.box, flat)) for m in seen.values() if m.fill and not is_white(m.fill)]
     bars = [bar for bar in bars if bar.span.height > 1.5]
     lanes = []
-    for alike in runs(bars, lambda bar: bar.span.height, slack):
+    for alike in runs(bars, lambda bar: math.log(bar.span.height + slack / _UNEVEN), _UNEVEN):
         if not 2 <= len(alike) <= MAX_BARS:
             continue
         rows = runs(alike, lambda bar: bar.span.centre[1], slack + 0.2)
@@ -119,7 +152,7 @@ def _stacks(row: list[Bar]) -> list[Stack]:
             stacks[-1].append(bar)
         else:
             stacks.append([bar])
-    return [Stack(stack, Box.around(bar.span for bar in stack)) for stack in stacks]
+    return [Stack(stack, Rect.around(bar.span for bar in stack)) for stack in stacks]
 
 
 def _is_track(bar: Bar, other: Bar) -> bool:
@@ -143,7 +176,7 @@ def _axes_across(lane: Lane, axes: list[Axis]) -> list[float]:
     return _in_gaps(lane, [along(axis.box, lane.flat) for axis in axes if axis.flat == lane.flat])
 
 
-def _in_gaps(lane: Lane, boxes: list[Box]) -> list[float]:
+def _in_gaps(lane: Lane, boxes: list[Rect]) -> list[float]:
     """Where an axis or another plot stands among the stacks, and so parts two plots."""
     span = lane.span
     return [

@@ -1,11 +1,11 @@
 """Bars' values: the printed numbers that agree with their lengths, or else the axis."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 from statistics import median_low
 
-from ingest.charts.amounts import Amount
+from ingest.charts.amounts import Amount, adds_up
 from ingest.charts.axes import Axis
 from ingest.charts.bar_shapes import Bar, Lane, Stack
 from ingest.charts.labels import Label
@@ -13,6 +13,7 @@ from ingest.charts.marks import bounds
 from ingest.charts.scene import Scene, along
 
 _TRIALS = 8  # bars from which a scale is guessed
+_BY_EYE = 0.25  # how far off its axis a designer may draw a bar
 
 
 @dataclass(frozen=True)
@@ -27,10 +28,15 @@ class Offer:
     behind: bool  # before the bar's start
 
 
+def agreeing(lane: Lane, scene: Scene, free: set[Label], axis: Axis) -> int:
+    """How many of the bars have a number that this axis bears out."""
+    return len(_by_axis(list(_offers(lane, scene, free)), _measure(lane, axis), axis))
+
+
 def set_values(lane: Lane, scene: Scene, free: set[Label], axis: Axis | None) -> bool:
     """Give the bars their values, and say whether those hold together."""
     lengths = [bar.span.width for bar in lane.bars]
-    if max(lengths) - min(lengths) < (3 if scene.raster else 0.3):
+    if max(lengths) - min(lengths) < (3 if scene.raster else 0.3) and not lane.bars[0].own_scale:
         return False  # markers, swatches or the cells of a table
     offers = sorted(_offers(lane, scene, free), key=lambda offer: offer.distance)
     if scene.raster and offers:  # OCR runs neighbours together: "39.4" and "40" give "39.440"
@@ -38,44 +44,83 @@ def set_values(lane: Lane, scene: Scene, free: set[Label], axis: Axis | None) ->
         offers = [offer for offer in offers if offer.amount.step > usual / 50]
     slack = (1.5 if scene.raster else 0.6) + 0.012 * max(lengths)
     visible = [bar for bar in lane.bars if bar.span.width > slack]
-    measured = _measure(lane, axis) if axis and not scene.raster else {}
+    drawn = measured = _measure(lane, axis) if axis else {}
     matched = _by_axis(offers, measured, axis) if axis else []
     if len(matched) < len(visible):
         by_length = _by_length(lane, offers, slack)
         # Designers leave out some numbers, and OCR misses some.
-        is_safe = not measured and (scene.raster or len(by_length) > 5)
+        is_safe = scene.raster or (not measured and len(by_length) > 5)
         enough = (0.4 if is_safe else 0.7) * len(visible)
-        if len(by_length) > len(matched) and len(by_length) >= max(2, enough):
+        by_eye = _by_sum(lane, offers, scene, free) or _by_order(lane, offers)
+        if len(by_eye) > max(len(matched), len(by_length)):
+            matched, measured = by_eye, {}
+        elif len(by_length) > len(matched) and len(by_length) >= max(2, enough):
             matched, measured = by_length, {}
-        elif not measured:
-            matched = _by_order(lane, offers)
-    taken = {offer.label for offer in matched}
-    labelled = {offer.bar for offer in matched}
-    disputed = {o.bar for o in offers if o.inside and o.label not in taken} - labelled
+    disputed = _disputed(lane, offers, matched, axis if measured else None)
     if len(disputed) > 0.1 * len(visible):
         return False
+    # Labels in tonnes on an axis in thousands are not in the unit that the axis names.
+    on_axis = all(_is_near(o.amount, drawn[o.bar], axis) for o in matched if o.bar in drawn)
     for bar in lane.bars:
-        bar.label, bar.amount = None, None
+        bar.label, bar.amount, bar.axis = None, None, axis if on_axis else None
         bar.measured = None if bar in disputed else measured.get(bar)
+        bar.own_scale |= not on_axis
     for offer in matched:
         offer.bar.label, offer.bar.amount = offer.label, offer.amount
     return bool(matched or measured)
 
 
-def stack_total(stack: Stack, flat: bool, scene: Scene, free: set[Label]) -> Label | None:
-    """The number at the end of a stack, if it is the sum of the stack's values."""
-    parts = [bar.amount.value if bar.amount else bar.measured for bar in stack.bars]
-    if None in parts or len(parts) < 2:
+def _is_near(amount: Amount, measured: float, axis: Axis | None) -> bool:
+    slack = _BY_EYE * abs(measured) + (abs(axis.range[1]) / 20 if axis else 0)
+    return any(abs(abs(value) - abs(measured)) <= slack for value in (amount.value, amount.full))
+
+
+def _disputed(lane: Lane, offers: list[Offer], matched: list[Offer], axis: Axis | None) -> set[Bar]:
+    """Bars with a number in them, or at their end, that is not their value."""
+    taken = {offer.label for offer in matched}
+    spare = [offer for offer in offers if offer.label not in taken and not offer.amount.is_year]
+    inside = {offer.bar for offer in spare if offer.inside and not offer.bar.parts[1:]}
+    # A change in percent over a bar is an aside. Any other number there overrules the axis.
+    at_end = {
+        offer.bar
+        for offer in spare
+        if axis and not lane.stacked and not (offer.inside or offer.behind)
+        if offer.distance < 1 + offer.label.size
+        and (offer.amount.unit == "%") <= (axis.unit == "%")
+    }
+    return (inside | at_end) - {offer.bar for offer in matched}
+
+
+def stack_total(stack: Stack, lane: Lane, scene: Scene, free: set[Label]) -> Label | None:
+    """The number at the end of a stack, if it is the sum of its values or fits its length."""
+    label = number_at_end(stack, lane.flat, scene, free)
+    if not label or len(stack.bars) < 2:
         return None
-    total = sum(part or 0.0 for part in parts)
-    rounding = sum(bar.amount.step / 2 for bar in stack.bars if bar.amount) or abs(total) / 200
-    for label, amount in scene.amounts.items():
-        span = along(label.box, flat)
-        in_line = stack.span.y0 < span.centre[1] < stack.span.y1
-        at_end = in_line and -0.3 * label.size < span.x0 - stack.span.x1 < 2 * label.size
-        if label in free and at_end and abs(amount.value - total) <= rounding + amount.step / 2:
-            return label
-    return None
+    total = scene.amounts[label]
+    if parts := printed_parts(stack):
+        return label if adds_up(parts, total) else None
+    known = [(bar.amount.full if bar.amount else bar.measured, bar.span.width) for bar in lane.bars]
+    length, value = max(((length, value) for value, length in known if value), default=(1, 0))
+    expected = value / length * stack.span.width
+    slack = abs(expected) / 50 + total.step * total.scale
+    return label if any(abs(v - expected) <= slack for v in (total.value, total.full)) else None
+
+
+def printed_parts(stack: Stack) -> list[Amount]:
+    """None unless every segment has its number."""
+    parts = [bar.amount for bar in stack.bars if bar.amount]
+    return parts if len(parts) == len(stack.bars) else []
+
+
+def number_at_end(stack: Stack, flat: bool, scene: Scene, free: set[Label]) -> Label | None:
+    spans = {label: along(label.box, flat) for label in scene.amounts if label in free}
+    near = [
+        label
+        for label, span in spans.items()
+        if stack.span.y0 < span.centre[1] < stack.span.y1
+        and -0.3 * label.size < span.x0 - stack.span.x1 < 2 * label.size
+    ]
+    return min(near, key=lambda label: spans[label].x0, default=None)
 
 
 def _offers(lane: Lane, scene: Scene, free: set[Label]) -> Iterator[Offer]:
@@ -94,7 +139,8 @@ def _offers(lane: Lane, scene: Scene, free: set[Label]) -> Iterator[Offer]:
                 behind = x < bar.span.x0
                 # Flat bars often have their numbers in a column of their own.
                 in_column = not stacked and bar.span.x1 < x < end + 5 * em
-                if behind and (amount.is_year or (not stacked and bar.span.x1 > base + 1)):
+                stands = not (stacked or bar.step) and bar.span.x1 > base + 1
+                if behind and (amount.is_year or stands):
                     continue
                 if gap < 1.8 * em or in_column:
                     inside = bar.span.x0 < x < bar.span.x1 and aside < 0
@@ -147,6 +193,30 @@ def _by_length(lane: Lane, offers: list[Offer], slack: float) -> list[Offer]:
     return best if len({offer.amount.full for offer in best}) > 1 else []
 
 
+def _by_sum(lane: Lane, offers: list[Offer], scene: Scene, free: set[Label]) -> list[Offer]:
+    """However bars are drawn, numbers that add up to their printed totals are theirs."""
+    chosen = {offer.bar: offer for offer in _one_each([o for o in offers if not o.amount.is_year])}
+    if len(chosen) < len(lane.bars):
+        return []
+    sums = []
+    if any(bar.step for bar in lane.bars):
+        parts: list[Amount] = []
+        for bar in lane.bars:
+            amount = chosen[bar].amount
+            if bar.step:
+                parts.append(replace(amount, value=bar.step * abs(amount.value)))
+            else:
+                sums += [adds_up(parts, amount)] if parts[1:] else []
+                parts = [amount]
+    elif lane.stacked:
+        spare = free - {offer.label for offer in chosen.values()}
+        for stack in lane.stacks:
+            total = number_at_end(stack, lane.flat, scene, spare)
+            parts = [chosen[bar].amount for bar in stack.bars]
+            sums.append(bool(total and adds_up(parts, scene.amounts[total])))
+    return list(chosen.values()) if sums and all(sums) else []
+
+
 def _by_order(lane: Lane, offers: list[Offer]) -> list[Offer]:
     """Designers draw bars by eye. One number at each will do, if longer always means more."""
     near = [o for o in offers if o.distance < 1.5 * o.label.size and not o.amount.is_year]
@@ -165,8 +235,9 @@ def _by_order(lane: Lane, offers: list[Offer]) -> list[Offer]:
 
 
 def _measure(lane: Lane, axis: Axis) -> dict[Bar, float]:
-    """Nothing unless every stack stands on one base: a floating bar's sign is not drawn."""
-    base = lane.base
+    """Nothing unless every stack stands on one base, or is a step of a waterfall."""
+    is_waterfall = any(bar.step for bar in lane.bars)
+    base = lane.bars[0].span.x0 if is_waterfall else lane.base
     axis = axis.anchored(base)
     zero = None if axis.log else -axis.intercept / axis.slope
     if zero is not None and lane.span.x0 - 1 < zero < lane.span.x1 + 1:
@@ -175,6 +246,11 @@ def _measure(lane: Lane, axis: Axis) -> dict[Bar, float]:
         return {}
     values = {}
     for stack in lane.stacks:
+        if stack.bars[0].step:
+            values[stack.bars[0]] = axis.rounded(
+                axis.value(stack.span.x1) - axis.value(stack.span.x0)
+            )
+            continue
         if min(abs(edge - base) for bar in stack.bars for edge in bar.span[::2]) > 1:
             return {}
         for bar in stack.bars:

@@ -5,24 +5,20 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ingest.charts import bar_series, categories
-from ingest.charts.axes import Axis, axis_for
+from ingest.charts import panels as why
+from ingest.charts.axes import Axis
+from ingest.charts.bar_points import failed_sum, stack_values
+from ingest.charts.bar_scales import Scaler
 from ingest.charts.bar_series import Series
-from ingest.charts.bar_shapes import Lane, Stack, find_lanes
-from ingest.charts.bar_values import set_values, stack_total
+from ingest.charts.bar_shapes import Bar, Lane, Stack, find_lanes
 from ingest.charts.categories import Names, lines_of, named_share
 from ingest.charts.labels import Label, blocks, continues
 from ingest.charts.legends import Legend
 from ingest.charts.marks import colour_gap
-from ingest.charts.reading import Panel, printed_point
+from ingest.charts.panels import Panel
 from ingest.charts.scene import Scene, along, runs
-from store.elements import Point
-from store.geometry import Box
-
-
-@dataclass(eq=False)
-class Plot:
-    lane: Lane
-    axis: Axis | None
+from ingest.charts.two_axes import AxisChoice
+from store.geometry import Rect
 
 
 @dataclass
@@ -33,61 +29,45 @@ class Rows:
     names: Names
 
     @property
-    def slots(self) -> list[Box]:
+    def slots(self) -> list[Rect]:
         return _slots(self.groups)
 
 
-def read_bars(scene: Scene, axes: list[Axis], legend: Legend) -> list[Panel]:
-    """Bars of one thickness can be seen either way up; the way that explains more wins."""
-    upright, flat = (_BarReader(scene, axes, legend, flat).read() for flat in (False, True))
-    panels: list[Panel] = []
-    for panel in sorted(upright + flat, key=lambda panel: -len(panel.points)):
-        if not any(panel.box.overlap(other.box) for other in panels):
-            panels.append(panel)
-    return sorted(panels, key=(upright + flat).index)
+def read_bars(scene: Scene, axes: list[Axis], legend: Legend, choice: AxisChoice) -> list[Panel]:
+    """Bars of one thickness can be seen either way up, so both readings are given."""
+    scalers = [Scaler(scene, axes, legend, choice, flat) for flat in (False, True)]
+    return [panel for scaler in scalers for panel in _BarReader(scaler).read()]
 
 
 class _BarReader:
-    def __init__(self, scene: Scene, axes: list[Axis], legend: Legend, flat: bool) -> None:
-        self.scene, self.axes, self.legend, self.flat = scene, axes, legend, flat
-        self.free = set(scene.labels)
-        self.unvalued: list[Lane] = []
+    def __init__(self, scaler: Scaler) -> None:
+        self.scaler, self.free = scaler, scaler.free
+        self.scene, self.legend, self.flat = scaler.scene, scaler.legend, scaler.flat
 
     def read(self) -> list[Panel]:
         swatches = {key.swatch for key in self.legend.keys}
         marks = [mark for mark in self.scene.marks if mark not in swatches]
-        lanes = find_lanes(marks, self.flat, self.axes, 1.3 if self.scene.raster else 0.45)
-        plots = [plot for lane in lanes for plot in self._valued(lane)]
+        lanes = find_lanes(marks, self.flat, self.scaler.axes, 1.3 if self.scene.raster else 0.45)
+        plots = [plot for lane in lanes for plot in self.scaler.valued(lane)]
         self.free -= {line for key in self.legend.keys for line in key.name.parts}
-        own = {plot: self._rows(plot.lane, plots) for plot in plots}
+        own = {plot: self._rows(plot, plots) for plot in plots}
         self.free -= {line for rows in own.values() if rows for line in lines_of(rows.names)}
-        found = [(plot, own[plot] or self._borrowed(plot.lane, own)) for plot in plots]
-        panels = [self._panel(plot, rows) if rows else self._lone_set(plot) for plot, rows in found]
-        parts = [*(plot.lane for plot in plots), *self.unvalued]
-        unread = [Panel("bar", lane.box, []) for lane in parts if lane.looks_like_a_plot]
-        return [panel for panel in panels if panel] + unread
-
-    def _valued(self, lane: Lane, may_cut: bool = True) -> list[Plot]:
-        if len(lane.bars) < 2:
-            return []
-        axis = axis_for(lane.box, self.flat, self.axes)
-        ticks = {tick for a in self.axes if a.flat == self.flat and not a.years for tick in a.ticks}
-        if set_values(lane, self.scene, self.free - ticks if axis else self.free, axis):
-            self.free -= {bar.label for bar in lane.bars} | set(axis.ticks if axis else ())
-            return [Plot(lane, axis)]
-        parts = lane.cut(lane.wide_gaps()) if may_cut else []  # perhaps two charts, to two scales
-        if not 1 < len(parts) <= len(lane.stacks) / 2:
-            self.unvalued.append(lane)
-            return []
-        return [plot for part in parts for plot in self._valued(part, may_cut=False)]
+        found = [(plot, own[plot] or self._borrowed(plot, own)) for plot in plots]
+        panels = []
+        for plot, rows in found:
+            read = [self._panel(plot, rows)] if rows else self._uncategorised(plot)
+            panels += [
+                panel for panel in read if panel.values or plot.looks_like_a_plot or plot.stacked
+            ]
+        unvalued = self.scaler.unvalued.items()
+        return panels + [_unread(lane, said) for lane, said in unvalued if lane.looks_like_a_plot]
 
     def _texts(self, *, numbers: bool = False) -> list[Label]:
-        amounts = self.scene.amounts
         return [
             label
             for label in self.scene.labels
             if label in self.free and not categories.is_subtotal(label)
-            if numbers or label not in amounts or amounts[label].is_year
+            if numbers or self.scene.is_name(label)
         ]
 
     def _groupings(self, lane: Lane) -> list[list[list[Stack]]]:
@@ -97,10 +77,10 @@ class _BarReader:
         options = [_grouped(lane.stacks, gap) for gap in (0.3, 1.4)]
         return [single, *(groups for groups in options if len(groups) < len(single))]
 
-    def _rows(self, lane: Lane, plots: list[Plot]) -> Rows | None:
+    def _rows(self, lane: Lane, plots: list[Lane]) -> Rows | None:
         span = lane.span
         # Text beyond another plot is that plot's.
-        before = [p.lane.span for p in plots if p.lane.span.x1 <= span.x0]
+        before = [plot.span for plot in plots if plot.span.x1 <= span.x0]
         wall = max((b.x1 for b in before if b.y0 < span.y1 and span.y0 < b.y1), default=-1e9)
         for numbers in (False, True) if self.flat else (True,):
             texts = [t for t in self._texts(numbers=numbers) if along(t.box, self.flat).x0 > wall]
@@ -112,7 +92,7 @@ class _BarReader:
                 return best
         return None
 
-    def _names(self, lane: Lane, slots: list[Box], texts: list[Label]) -> Names:
+    def _names(self, lane: Lane, slots: list[Rect], texts: list[Label]) -> Names:
         if self.flat:
             options = [categories.names_beside(slots, texts), categories.names_over(slots, texts)]
         else:
@@ -125,9 +105,9 @@ class _BarReader:
                 options.append([names[every.index(place)] for place in places])
         return max(options, key=named_share)
 
-    def _borrowed(self, lane: Lane, own: dict[Plot, Rows | None]) -> Rows | None:
+    def _borrowed(self, lane: Lane, own: dict[Lane, Rows | None]) -> Rows | None:
         """Small multiples print their categories once."""
-        lenders = [(plot.lane.span, rows) for plot, rows in own.items() if rows]
+        lenders = [(plot.span, rows) for plot, rows in own.items() if rows]
         for _, rows in sorted(lenders, key=lambda lender: abs(lender[0].x0 - lane.span.x0)):
             groups = [
                 [stack for stack in lane.stacks if slot.y0 < stack.middle < slot.y1]
@@ -140,6 +120,8 @@ class _BarReader:
 
     def _series(self, lane: Lane, rows: Rows) -> Series | None:
         grouped = len(rows.groups) < len(lane.stacks)
+        if lane.bars[0].parts:
+            return Series({bar: _name_of_whole(bar) for bar in lane.bars})
         series = bar_series.from_legend(lane, self.legend)
         if not (lane.stacked or grouped):
             return series or Series(dict.fromkeys(lane.bars, ""))
@@ -153,7 +135,7 @@ class _BarReader:
         places = [slot.centre[1] for slot in slots]
         texts = blocks((text for text in self._texts() if text not in taken), gap=0.5)
         spans = {text: along(text.box, self.flat) for text in texts}
-        whole = Box.around([lane.span, *(along(n.box, self.flat) for n in rows.names if n)])
+        whole = Rect.around([lane.span, *(along(n.box, self.flat) for n in rows.names if n)])
         level = [t for t in texts if whole.y0 < spans[t].centre[1] < whole.y1]
         outer = [t for t in level if -1 < whole.x0 - spans[t].x1 < 4 * t.size]
         over = [t for t in level if -1 < spans[t].x0 - whole.x1 < 5 * t.size and not self.flat]
@@ -167,51 +149,56 @@ class _BarReader:
         within = [text for text in within if text.box.x0 > whole.x0 - 8 * text.size]
         return categories.row_headings(slots, rows.names, within)
 
-    def _panel(self, plot: Plot, rows: Rows) -> Panel | None:
-        lane = plot.lane
-        series = self._series(lane, rows)
-        if not series:
-            return None
+    def _panel(self, lane: Lane, rows: Rows) -> Panel:
+        series = self._series(lane, rows) or Series()  # stacks may still give their totals
         headings = self._headings(lane, rows, series.used)
-        used = series.used | lines_of(rows.names) | lines_of(headings)
-        used |= {bar.label for bar in lane.bars if bar.label}
-        points = []
+        panel = Panel("bar", lane.box, used=series.used | lines_of(rows.names) | lines_of(headings))
+        values = []
         parents = categories.parent_rows(rows.names)
         for group, *path in zip(rows.groups, headings, parents, rows.names, strict=True):
-            if path[-1]:
-                category = ": ".join(name.text.rstrip(":") for name in path if name)
-                points += [
-                    p for stack in group for p in self._points(stack, category, series, plot)
-                ]
-        keys = Counter((point.series, point.category) for point in points)
-        unique = [point for point in points if keys[point.series, point.category] == 1]
-        if len(unique) < max(2, 0.7 * len(points)):
-            return None
-        return Panel("bar", lane.box, unique, plot.axis, used)
+            category = ": ".join(name.text.rstrip(":") for name in path if name)
+            for stack in group if path[-1] else ():
+                values += stack_values(stack, lane, category, series, self.scaler, panel.used)
+        counts = Counter(value.name for value in values)
+        panel.values = [value for value in values if counts[value.name] == 1]
+        if len(panel.values) < max(2, 0.7 * len(values)):
+            return _unread(lane, why.SAME_NAMES if series.names else why.NO_SERIES)
+        panel.doubt = failed_sum(lane, self.scaler)
+        return panel
 
-    def _lone_set(self, plot: Plot) -> Panel | None:
+    def _uncategorised(self, lane: Lane) -> list[Panel]:
+        """Stacks with no names beside them may each be a small chart, under its own heading."""
+        whole = self._lone_set(lane)
+        if whole.values or not (lane.flat and all(stack.bars[1:] for stack in lane.stacks)):
+            return [whole]
+        return [self._lone_set(Lane([stack], lane.flat)) for stack in lane.stacks]
+
+    def _lone_set(self, lane: Lane) -> Panel:
         """One stack or one group has no category: its series' names are all that it has."""
-        lane = plot.lane
         series = self._series(lane, Rows([lane.stacks], [None]))
+        if any(axis.years for axis in self.scaler.axes):  # it is one year's, but which is unknown
+            return _unread(lane, why.NO_CATEGORIES)
         if not series or len({name for name in series.names.values() if name}) < len(lane.bars):
-            return None
-        points = [point for stack in lane.stacks for point in self._points(stack, "", series, plot)]
-        points = [replace(point, series="", category=point.series) for point in points]
-        used = series.used | {bar.label for bar in lane.bars if bar.label}
-        return Panel("bar", lane.box, points, plot.axis, used)
+            return _unread(lane, why.NO_CATEGORIES)
+        used = set(series.used)
+        values = [
+            replace(value, series="", category=value.series)
+            for stack in lane.stacks
+            for value in stack_values(stack, lane, "", series, self.scaler, used)
+        ]
+        return Panel("bar", lane.box, values, used)
 
-    def _points(self, stack: Stack, category: str, series: Series, plot: Plot) -> list[Point]:
-        points = []
-        for bar in stack.bars:
-            name = series.names.get(bar)
-            if name is not None and bar.label and bar.amount:
-                box = Box.around([bar.mark.box, bar.label.box])
-                points.append(printed_point(name, category, bar.amount, box))
-            elif name is not None and plot.axis and bar.measured is not None:
-                points.append(Point(name, category, bar.measured, bar.mark.box, plot.axis.unit))
-        if total := stack_total(stack, self.flat, self.scene, self.free):
-            points.append(printed_point("Total", category, self.scene.amounts[total], total.box))
-        return points
+
+def _unread(lane: Lane, reason: str) -> Panel:
+    return Panel("bar", lane.box, no_data=reason)
+
+
+def _name_of_whole(bar: Bar) -> str:
+    """A step's number is mostly printed with no sign, so its name must tell which way it goes."""
+    if bar.step:
+        is_signed = bar.amount and bar.amount.value < 0
+        return "" if is_signed else "Increase" if bar.step > 0 else "Decrease"
+    return "Total" if bar.parts[1:] else ""
 
 
 def _grouped(stacks: list[Stack], gap: float) -> list[list[Stack]]:
@@ -241,5 +228,5 @@ def _is_cut_up(rows: Rows) -> bool:
     )
 
 
-def _slots(groups: list[list[Stack]]) -> list[Box]:
-    return [Box.around(stack.span for stack in group) for group in groups]
+def _slots(groups: list[list[Stack]]) -> list[Rect]:
+    return [Rect.around(stack.span for stack in group) for group in groups]

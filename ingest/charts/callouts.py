@@ -3,29 +3,29 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from statistics import median
 
 from ingest.charts.amounts import Amount, read_amount
-from ingest.charts.labels import Label, joined
+from ingest.charts.labels import Label, blocks, joined
 from ingest.charts.scene import apart
-from language.units import SCALE_WORDS, UNIT
+from ingest.charts.units import MULTIPLIER
+from language.periods import find_periods
+from language.quantities import find_numbers
+from language.units import CURRENCY_SIGN
 
-_SCALE = "|".join(SCALE_WORDS)
-UNIT_TEXT = re.compile(
-    rf"(?:(?i:{_SCALE})\b ?|10*(?:,000)+ ?(?=[^\W\d]))?"
-    rf"(?:(?:{UNIT}|[%€$£]|USD|EUR|KRW)(?:/\w+)?(?![\w-]))?"
-)
+MIN_SIZE, MIN_SLOGAN_SIZE = 11, 14  # points
+MAX_SLOGAN_WORDS = 10
 _SIGN = r"[-+−]|\([-+−]\)"
-_CURRENCY = re.compile(rf"(?:[$€£¥₩₹]|US\$|USD|EUR|GBP|KRW|JPY|INR|CHF)(?: ?(?:{_SIGN}))?|{_SIGN}")
-_HEDGE = re.compile(
-    r"(?i:over|above|under|about|around|nearly|almost|approx\w*\.?|up to|(?:more|less) than)"
-    r"|[~<>≈≥≤]"
-)
+_CURRENCY = re.compile(rf"(?:{CURRENCY_SIGN})(?: ?(?:{_SIGN}))?|{_SIGN}")
+_BRACKETED = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")
+_COMPARING = re.compile(r"(?i)\b(?:vs|versus|from|compared|than|up|down|on|since)\b")
 
 
 @dataclass(frozen=True, eq=False)
 class Callout:
     label: Label  # with the hedge, currency and unit that are set beside the digits
     amount: Amount
+    slogan: str = ""  # the words that go on in the same large type
 
 
 def prominence(number: Label) -> float:
@@ -37,14 +37,36 @@ def find_callouts(labels: list[Label]) -> list[Callout]:
     smallest = min((label.size for label in labels), default=0)
     callouts = []
     for label in labels:
-        if label.size >= max(11, prominence(label) * smallest) and (amount := stated(label.text)):
+        if _is_large(label, smallest) and (amount := stated(label.text)):
             callouts.append(_with_affixes(label, amount, labels))
+    numbers = {part for callout in callouts for part in callout.label.parts}
+    least = max(MIN_SLOGAN_SIZE, 1.4 * median([label.size for label in labels] or [0]))
+    large = [t for t in labels if t.colour and t not in numbers and t.size >= least]
+    callouts += filter(None, map(_slogan, blocks(large, gap=0.4)))
     callouts = [c for c in callouts if not any(_are_pieces(c, other) for other in callouts)]
     # "1914" is a year, unless it is one of a set of numbers of which most are not.
     kinds = Counter((round(c.label.size), c.amount.is_year) for c in callouts)
     sizes = {size for size, _ in kinds if kinds[size, False] > kinds[size, True]}
     return _without_counters(
         [c for c in callouts if round(c.label.size) in sizes or not c.amount.is_year]
+    )
+
+
+def _is_large(label: Label, smallest: float) -> bool:
+    return label.size >= max(MIN_SIZE, prominence(label) * smallest)
+
+
+def _slogan(text: Label) -> Callout | None:
+    """A quantity that opens a short phrase: "64% less waste". A bare number opens a heading."""
+    numbers = [number for number in find_numbers(text.text) if not number.is_year]
+    if len(numbers) != 1 or numbers[0].span[0] or len(text.text.split()) > MAX_SLOGAN_WORDS:
+        return None
+    amount, words = stated(numbers[0].text), text.text[numbers[0].span[1] :]
+    is_quantity = amount and (amount.unit or "," in amount.printed)
+    return (
+        Callout(text, amount, words.strip())
+        if amount and is_quantity and words[:1] == " "
+        else None
     )
 
 
@@ -58,21 +80,65 @@ def _are_pieces(one: Callout, other: Callout) -> bool:
 def stated(text: str) -> Amount | None:
     """The amount in "1,200", "over 300" or "40+". A list's number is none."""
     text = re.sub(r"\(([-+−])\) ?", r"\1", text)
-    hedge = _HEDGE.match(text)
-    amount = read_amount(text[hedge.end() if hedge else 0 :].strip().rstrip("+"))
+    first = next(iter(find_numbers(text)), None)
+    is_hedged = first and first.bound and len(text[: first.span[0]].split()) <= 2
+    amount = read_amount(text[first.span[0] if first and is_hedged else 0 :].rstrip("+"))
     if not amount or re.match(r"0\d|\d+[.)]$", text):
         return None
     return replace(amount, printed=text.replace(" %", "%"))
 
 
-def with_unit(amount: Amount, text: str) -> Amount:
-    """The amount with the scale and unit that open the text after it: "million m³ reused"."""
-    lead = UNIT_TEXT.match(text)
-    words = lead[0].strip() if lead else ""
-    if not words or (len(words) == 1 and words.isalpha() and words != text):  # "A new record"
-        return amount
-    whole = None if words[0].isdigit() else stated(f"{amount.printed} {words}")
-    return whole or (amount if amount.unit else replace(amount, symbol=words))
+def with_unit(amount: Amount, text: str) -> tuple[Amount, str]:
+    """The amount with the scale and unit that open the text after it, and the rest of the text."""
+    if (times := MULTIPLIER.match(text)) and not amount.unit:
+        unit, rest = with_unit(Amount("1", 1), text[times.end() :])
+        if unit.unit:
+            return replace(amount, symbol=text.removesuffix(rest).strip()), rest
+    both = f"{amount.printed} {text}"
+    numbers = find_numbers(both)
+    end = numbers[0].span[1] if numbers else 0
+    words = both[len(amount.printed) : end].strip()
+    if len(words) == 1 and words.isalpha() and words != text:  # "A new record"
+        return amount, text
+    whole = stated(both[:end]) if words else None
+    return (whole, both[end:].strip()) if whole else (amount, text)
+
+
+def is_comparison(text: str) -> bool:
+    return not without_comparisons(text)[0]
+
+
+def without_comparisons(text: str) -> tuple[str, list[tuple[str, Amount]]]:
+    """A tile's words less "(2022: 41)" or "up 5% on 2022", and the earlier values so stated.
+
+    Left in, they would give the headline another year's date.
+    """
+    earlier = []
+    for aside in [*(found[0] for found in _BRACKETED.finditer(text)), text]:
+        inner = aside.strip().removeprefix("(")
+        periods = find_periods(inner)
+        numbers = [
+            n
+            for n in find_numbers(inner)
+            if not any(p.span[0] <= n.span[0] < p.span[1] for p in periods)
+        ]
+        if not (periods and numbers and aside in text):
+            continue
+        (start, end), number = periods[0].span, numbers[0]
+        is_dated = (
+            inner[:start].strip() in ("", "vs", "vs.")
+            and inner[end : number.span[0]].strip() == ":"
+        )
+        if is_dated and (amount := stated(number.text)):
+            earlier.append((inner[start:end], amount))
+        is_change = (
+            _COMPARING.search(inner)
+            and len(inner.split()) <= 7
+            and (number.unit or number.span[0] < 4)
+        )
+        if is_dated or is_change:
+            text = text.replace(aside, "")
+    return text.strip(), earlier
 
 
 def _with_affixes(number: Label, amount: Amount, labels: list[Label]) -> Callout:
@@ -84,17 +150,21 @@ def _with_affixes(number: Label, amount: Amount, labels: list[Label]) -> Callout
         and apart(number.box, label.box) < number.size / 2
     ]
     before = [t for t in beside if t.x < number.x]
-    before = [t for t in before if _CURRENCY.fullmatch(t.text) or _HEDGE.fullmatch(t.text)][:1]
-    after = [t for t in beside if t.x > number.x and UNIT_TEXT.fullmatch(t.text)][:1]
+    before = [t for t in before if _CURRENCY.fullmatch(t.text) or _is_hedge(t.text)][:1]
+    after = [t for t in beside if t.x > number.x and not with_unit(amount, t.text)[1]][:1]
     if ordinal := [t for t in beside if t.x > number.x and t.text in ("st", "nd", "rd", "th")][:1]:
         return Callout(
             replace(joined([number, *ordinal]), size=number.size, colour=number.colour),
             replace(amount, printed=amount.printed + ordinal[0].text),
         )
     amount = stated(joined([*before, number]).text) or amount
-    amount = with_unit(amount, after[0].text) if after else amount
+    amount = with_unit(amount, after[0].text)[0] if after else amount
     whole = joined([*before, number, *after])
     return Callout(replace(whole, size=number.size, colour=number.colour), amount)
+
+
+def _is_hedge(text: str) -> bool:
+    return len(text.split()) <= 2 and any(number.bound for number in find_numbers(f"{text} 1"))
 
 
 def _without_counters(callouts: list[Callout]) -> list[Callout]:

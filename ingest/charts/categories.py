@@ -11,7 +11,7 @@ from statistics import median
 from ingest.charts.labels import Label, blocks, continues, joined
 from ingest.charts.marks import is_grey
 from ingest.charts.scene import runs
-from store.geometry import Box
+from store.geometry import Rect
 
 Names = list[Label | None]  # one for each place; a name's parts are its lines
 
@@ -31,11 +31,13 @@ def named_share(names: Names) -> float:
     return sum(name is not None for name in names) / len(names)
 
 
-def names_beside(slots: Sequence[Box], labels: Iterable[Label]) -> Names:
+def names_beside(slots: Sequence[Rect], labels: Sequence[Label]) -> Names:
     """The name to the left of each flat bar or group of bars."""
     middles = [slot.centre[1] for slot in slots]
     shares: list[list[Label]] = [[] for _ in slots]
-    for label in labels:
+    counts = Counter(label.text for label in labels)
+    # What stands by every bar, as an icon's letters do, names none.
+    for label in (label for label in labels if counts[label.text] < max(3, len(slots))):
         at = _nearest(middles, label.y)
         if not label.angle and label.box.x1 < slots[at].x0 + 0.3 * label.size:
             shares[at].append(label)
@@ -52,7 +54,7 @@ def _without_value(name: Label, edge: float) -> Label:
     return replace(joined(words), parts=name.parts)
 
 
-def _beside(slot: Box, labels: list[Label]) -> Label | None:
+def _beside(slot: Rect, labels: list[Label]) -> Label | None:
     middle = slot.centre[1]
     level = [t for t in labels if abs(t.y - middle) < max(0.8 * t.size, 0.3 * slot.height)]
     if not level:
@@ -78,7 +80,7 @@ def _beside(slot: Box, labels: list[Label]) -> Label | None:
     return joined(best)
 
 
-def names_over(slots: Sequence[Box], labels: Iterable[Label]) -> Names:
+def names_over(slots: Sequence[Rect], labels: Iterable[Label]) -> Names:
     """The name on top of each flat bar, starting where the bar starts."""
     texts = blocks(labels, gap=_LEADING)
     names: Names = []
@@ -127,6 +129,7 @@ def _level(places: Sequence[float], pitch: float, row: list[Label], below: list[
             is_central = len(lower) == 1 and abs(2 * line.x - places[0] - places[-1]) < line.size
             if (
                 last
+                and not (is_central and last.text.isdigit())  # the title of the axis
                 and continues(last, line, _LEADING if is_central else 0.7)
                 and line.styled_like(last)
             ):
@@ -157,10 +160,10 @@ def _dealt(places: Sequence[float], pitch: float, row: list[Label]) -> dict[int,
 
 
 def _parts_fit(places: Sequence[float], pitch: float, phrase: Label) -> bool:
-    shares: dict[int, list[Box]] = {}
+    shares: dict[int, list[Rect]] = {}
     for word in phrase.parts:
         shares.setdefault(_nearest(places, word.x), []).append(word.box)
-    offsets = [abs(Box.around(boxes).centre[0] - places[at]) for at, boxes in shares.items()]
+    offsets = [abs(Rect.around(boxes).centre[0] - places[at]) for at, boxes in shares.items()]
     return max(offsets) < min(0.1 * pitch, 0.3 * phrase.size)
 
 
@@ -175,7 +178,7 @@ def _slanted_blocks(labels: list[Label], pitch: float) -> list[Label]:
     if not labels:
         return []
     sine, cosine = (f(math.radians(labels[0].angle)) for f in (math.sin, math.cos))
-    leading = min(1.6 * _em(labels), 0.6 * pitch * abs(sine))
+    leading = min(1.85 * _em(labels), 0.6 * pitch * abs(sine))
     return [joined(lines) for lines in runs(labels, lambda t: t.x * sine + t.y * cosine, leading)]
 
 
@@ -217,9 +220,9 @@ def centred_headings(places: Sequence[float], texts: list[tuple[float, Label]]) 
     return headings if complete else [None] * len(places)
 
 
-def row_headings(slots: Sequence[Box], names: Names, texts: list[Label]) -> Names:
+def row_headings(slots: Sequence[Rect], names: Names, texts: list[Label]) -> Names:
     """For each flat bar, the heading in the gap over its group of rows."""
-    rows = [Box.around([s, n.box]) if n else s for s, n in zip(slots, names, strict=True)]
+    rows = [Rect.around([s, n.box]) if n else s for s, n in zip(slots, names, strict=True)]
     own: Names = [None] * len(rows)
     for at, (upper, lower) in enumerate(pairwise(rows), 1):
         between = [t for t in texts if upper.y1 - 1 < t.box.y0 and t.box.y1 < lower.y0 + 2]

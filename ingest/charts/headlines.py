@@ -5,13 +5,24 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ingest.charts.callouts import UNIT_TEXT, Callout, find_callouts, prominence, stated, with_unit
+from ingest.charts.callouts import (
+    MIN_SIZE,
+    Callout,
+    find_callouts,
+    is_comparison,
+    prominence,
+    with_unit,
+    without_comparisons,
+)
 from ingest.charts.labels import Label, blocks, continues, is_note, joined
-from ingest.charts.reading import printed_point
+from ingest.charts.panels import Value
 from ingest.charts.scene import Scene, apart, runs
-from store.elements import Point
-from store.geometry import Box
+from ingest.charts.units import is_unit
+from ingest.layout.parts import Line, type_size
+from language.periods import find_periods
+from store.geometry import Rect
 
+MAX_HEADING_WORDS = 12
 MAX_LABEL_WORDS = 30
 MAX_CALLOUTS = 60  # more are the cells of a table
 
@@ -19,7 +30,7 @@ MAX_CALLOUTS = 60  # more are the cells of a table
 @dataclass(frozen=True)
 class Headline:
     number: Label
-    point: Point
+    values: tuple[Value, ...]  # its own, and any that it gives for earlier years
     texts: tuple[Label, ...]
 
 
@@ -39,6 +50,35 @@ class _Claim:
         )  # a line is read on before it is left
 
 
+def has_large_numbers(lines: list[Line]) -> bool:
+    """A quick look that spares most pages the search for headlines."""
+    small = min((line.size for line in lines if len(line.tokens) > 1), default=0)
+    least = max(MIN_SIZE, 1.25 * min(type_size(lines), 1.2 * small))
+    return any(
+        (token.type.size if token.type else line.size) >= least
+        and any(map(str.isdigit, token.text))
+        for line in lines
+        if len(line.tokens) <= 6
+        for token in line.tokens
+    )
+
+
+def clusters_of(headlines: list[Headline]) -> list[list[Headline]]:
+    clusters: list[list[Headline]] = []
+    for headline in headlines:
+        near = [c for c in clusters if any(_of_one_set(headline, other) for other in c)]
+        clusters = [cluster for cluster in clusters if cluster not in near]
+        clusters.append([*(each for cluster in near for each in cluster), headline])
+    return [sorted(cluster, key=headlines.index) for cluster in clusters]
+
+
+def _of_one_set(one: Headline, other: Headline) -> bool:
+    """Close together; or further apart, but alike and in one row, as tiles are."""
+    size = one.number.size
+    in_row = one.number.styled_like(other.number) and abs(one.number.y - other.number.y) < size / 4
+    return apart(one.values[0].box, other.values[0].box) < (7 if in_row else 3) * min(size, 24)
+
+
 def read_headlines(scene: Scene) -> list[Headline]:
     level = [label for label in scene.labels if not label.angle]
     callouts = find_callouts(level)
@@ -46,7 +86,7 @@ def read_headlines(scene: Scene) -> list[Headline]:
         return []
     taken = {part for callout in callouts for part in callout.label.parts}
     texts = _texts([label for label in level if label not in taken])
-    tiles = _tiles(scene)
+    tiles = tiles_of(scene)
     claims = [
         _Claim(callout, text, side)
         for callout in callouts
@@ -65,28 +105,19 @@ def read_headlines(scene: Scene) -> list[Headline]:
         own = owned[callout]
         if band and band not in shared:
             own["heading"] = band
-        elif callout in headings and own.keys() <= {"above"}:
+        elif callout in headings and all(
+            _says_little(own[side]) for side in own.keys() - {"above"}
+        ):
             own["heading"] = headings[callout]
         if headline := _headline(callout, own, band if band in shared else None):
             headlines.append(headline)
-    return _unique(headlines)
+    return in_reading_order(headlines)
 
 
-def read_boxed_numbers(scene: Scene) -> list[Headline]:
-    """Boxes, as in a flow chart, that each hold a name over a number of no special size."""
-    headlines = []
-    for tile in dict.fromkeys(_tiles(scene)):
-        inside = [label for label in scene.labels if tile.holds_centre_of(label.box)]
-        *lines, number = sorted(inside, key=lambda label: label.y) if inside[1:] else [None]
-        amount = stated(number.text) if number else None
-        names = blocks(line for line in lines if line)
-        if number and amount and not amount.is_year and len(names) == 1 and _is_name(names[0]):
-            box = Box.around([names[0].box, number.box])
-            point = printed_point("", names[0].text, amount, box)
-            headlines.append(Headline(number, point, tuple(names)))
-    found = _unique(list({headline.number: headline for headline in headlines}.values()))
-    # Small whole numbers in boxes count steps or parts.
-    return found if sum(not re.fullmatch(r"\d\d?", h.number.text) for h in found) > 1 else []
+def _says_little(text: Label) -> bool:
+    """One small word by a number is more often its unit than its name."""
+    is_word = len(text.text.split()) == 1 and not text.text.istitle()
+    return is_word or is_unit(text.text) or is_comparison(text.text)
 
 
 def _texts(lines: list[Label]) -> list[Label]:
@@ -107,10 +138,12 @@ def _texts(lines: list[Label]) -> list[Label]:
 
 
 def _is_name(text: Label) -> bool:
-    return bool(re.search(r"[^\W\d_]{2}", text.text)) and not is_note(text)
+    return (bool(re.search(r"[^\W\d_]{2}", text.text)) and not is_note(text)) or is_comparison(
+        text.text
+    )
 
 
-def _tiles(scene: Scene) -> list[Box]:
+def tiles_of(scene: Scene) -> list[Rect]:
     boxes = (mark.box for mark in scene.marks if mark.is_block or mark.box.height > 20)
     return [box for box in boxes if box.width > 20 and box.height > 8]
 
@@ -130,7 +163,7 @@ def _side(number: Label, text: Label) -> str:
     return "below" if t.y0 > number.y else "above" if t.y1 < number.y else ""
 
 
-def _parted(number: Label, text: Label, tiles: list[Box]) -> bool:
+def _parted(number: Label, text: Label, tiles: list[Rect]) -> bool:
     """Whether each lies in a tile that the other is outside."""
     holders = [(tile.holds_centre_of(number.box), tile.holds_centre_of(text.box)) for tile in tiles]
     return (True, False) in holders and (False, True) in holders
@@ -166,6 +199,7 @@ def _column_headings(callouts: list[Callout], texts: list[Label]) -> dict[Callou
             t
             for t in texts
             if max(top - 5 * size, ceiling) < t.box.y1 < top and t.box.width < 1.2 * pitch
+            if len(t.text.split()) <= MAX_HEADING_WORDS
         ]
         for tier in reversed(runs(over, lambda text: text.box.y0, size / 6)):
             own = [[t for t in tier if abs(t.x - c.label.x) < 0.3 * pitch] for c in row]
@@ -175,7 +209,7 @@ def _column_headings(callouts: list[Callout], texts: list[Label]) -> dict[Callou
     return found
 
 
-def _band(number: Label, texts: list[Label], tiles: list[Box]) -> Label | None:
+def _band(number: Label, texts: list[Label], tiles: list[Rect]) -> Label | None:
     """The text in a strip along the top of the number's tile."""
     homes = [tile for tile in tiles if tile.holds_centre_of(number.box)]
     home = min(homes, key=lambda tile: tile.area, default=None)
@@ -207,8 +241,8 @@ def _uncontested(callout: Callout, claims: list[_Claim]) -> dict[str, Label]:
     ]
     found: dict[str, Label] = {}
     for claim in own:
-        is_unit = UNIT_TEXT.fullmatch(own[0].text.text)
-        if is_unit or claim.gap < max(2 * own[0].gap, 1.1 * claim.text.size):
+        says_no_name = _says_little(own[0].text)
+        if says_no_name or claim.gap < max(2 * own[0].gap, 1.1 * claim.text.size):
             found.setdefault(claim.side, claim.text)
     return found
 
@@ -216,27 +250,51 @@ def _uncontested(callout: Callout, claims: list[_Claim]) -> dict[str, Label]:
 def _headline(callout: Callout, own: dict[str, Label], group: Label | None) -> Headline | None:
     """A heading over the number and the words after it make one name."""
     amount = callout.amount
-    after = [own[side].text for side in ("right", "below") if side in own]
-    if after[1:] and after[1][0].islower() and own["right"].styled_like(own["below"]):
+    texts, earlier = {}, []
+    for side, text in own.items():
+        lines = [without_comparisons(line.text) for line in text.parts]
+        kept = [replace(text, text=words) for words, _ in lines if words]
+        texts[side], stated = without_comparisons(joined(kept).text) if kept else ("", [])
+        earlier += [each for _, found in lines for each in found] + stated
+    after = [callout.slogan] * bool(callout.slogan)
+    after += [texts[side] for side in ("right", "below") if texts.get(side)]
+    if (
+        own.keys() >= {"right", "below"}
+        and after[1:]
+        and after[1][0].islower()
+        and own["right"].styled_like(own["below"])
+    ):
         after = [" ".join(after)]  # one phrase, which wraps under the number
     if after:
-        amount = with_unit(amount, after[0])
-        after = [text for text in after if not UNIT_TEXT.fullmatch(text)]
-    parts = [own[side].text for side in ("heading", "above", "left") if side in own] + after
-    name = " – ".join(part.rstrip(",:;") for part in parts)
+        amount, rest = with_unit(amount, after[0])
+        after[0] = after[0] if rest[:1].islower() else rest  # "hours of work" keeps its unit
+    parts = [texts.get(side, "") for side in ("heading", "above", "left")] + after
+    name = " – ".join(part.rstrip(",:;") for part in parts if part)
     if not name or len(name.split()) > MAX_LABEL_WORDS:
         return None
-    box = Box.around(label.box for label in (callout.label, *own.values()))
-    point = printed_point(group.text if group else "", name, amount, box)
-    return Headline(callout.label, point, (*own.values(), *filter(None, [group])))
+    box = Rect.around(label.box for label in (callout.label, *own.values()))
+    value = Value.of(group.text if group else "", name, amount, box)
+    values = [value]
+    for period, then in earlier:
+        dated = Value.of(value.series, f"{_undated(name)} – {period}", then, box)
+        if then.unit or amount.scale == 1:
+            values.append(replace(dated, unit=then.unit or value.unit))
+    return Headline(callout.label, tuple(values), (*own.values(), *filter(None, [group])))
 
 
-def _unique(headlines: list[Headline]) -> list[Headline]:
-    """In reading order, less those that share a name. A lone digit or two is a page or a rank."""
-    names = Counter((h.point.series, h.point.category) for h in headlines)
-    endings = {h.point.category.partition(" – ")[2] for h in headlines}
-    found = [h for h in headlines if names[h.point.series, h.point.category] == 1]
-    found = [h for h in found if h.point.category not in endings]  # it lacks its heading
+def _undated(name: str) -> str:
+    for mention in reversed(find_periods(name)):
+        start, end = mention.span
+        name = re.sub(r" (?:in|for|of) $", " ", name[:start]) + name[end:]
+    return " ".join(name.split())
+
+
+def in_reading_order(headlines: list[Headline]) -> list[Headline]:
+    """Less those that share a name. A lone digit or two is a page or a rank."""
+    names = Counter(each.values[0].name for each in headlines)
+    endings = {each.values[0].category.partition(" – ")[2] for each in headlines}
+    found = [each for each in headlines if names[each.values[0].name] == 1]
+    found = [each for each in found if each.values[0].category not in endings]  # lacks its heading
     if len(found) == 1 and re.fullmatch(r"\d\d?", found[0].number.text):
-        return found if found[0].point.category[0].islower() else []
-    return sorted(found, key=lambda h: (round(h.number.y / 20), h.number.x))
+        return found if found[0].values[0].category[0].islower() else []
+    return sorted(found, key=lambda each: (round(each.number.y / 20), each.number.x))

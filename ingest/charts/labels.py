@@ -1,40 +1,37 @@
 """A chart's text, as phrases with their place and style. Boxes are in points, not fractions."""
 
-import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import groupby
-from typing import Any
-
-import pymupdf
 
 from ingest.charts.marks import Colour, same_colour
-from store.elements import Word
-from store.geometry import Box
+from ingest.layout.parts import Line, Token
+from language.marks import mark_of_note, split_marks
+from store.geometry import Rect
 
 SWATCH = "■"  # the text of any glyph that may key a legend
-_BOLD_FONT = re.compile(r"bold|demi|black|heavy|-bd|medi\b", re.IGNORECASE)
-_SYMBOL_FONT = re.compile(r"dingbat|wingding|webding", re.IGNORECASE)
-_SUPERSCRIPTS = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
+_SWATCH_GLYPHS = "■▪◼◾●⬤◆•"
+_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _NUMERAL = re.compile(r"[-−+($€£]*\d[\d.,]*[%)]*")
-_MARK = re.compile(r"\(?\d\d?\)|\d|\*+")
+_LOOSE_MARK = re.compile(r"\(?\d\d?\)|\d|\*+")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?%?")
-# Font boxes differ wildly in height, so a glyph's box is set from its baseline, in ems.
+# Font boxes differ wildly in height, so a word's box is set from its baseline, in ems.
 _ASCENT, _DESCENT = 0.8, 0.12
+_LEVEL = 2  # degrees
 
 
 @dataclass(frozen=True, eq=False)
 class Label:
     text: str
-    box: Box
+    box: Rect
     size: float
     colour: Colour | None = None  # unknown for OCR
     bold: bool = False
     italic: bool = False
     angle: int = 0  # degrees anticlockwise
     parts: tuple["Label", ...] = ()  # a phrase's words, or a block's lines
+    sources: tuple[Line, ...] = ()  # the lines of layout that it was made from
 
     @cached_property
     def x(self) -> float:
@@ -60,20 +57,30 @@ def joined(parts: Sequence[Label]) -> Label:
     for part in parts[1:]:
         text += part.text if re.search(r"\w[-/]$", text) else f" {part.text}"
     main = max(parts, key=lambda part: len(part.text) * part.size**2)
-    return replace(main, text=text, box=Box.around(p.box for p in parts), parts=tuple(parts))
+    box = Rect.around(part.box for part in parts)
+    sources = tuple(line for part in parts for line in part.sources)
+    return replace(main, text=text, box=box, parts=tuple(parts), sources=sources)
+
+
+def has_words(label: Label) -> bool:
+    return bool(re.search(r"[^\W\d_]{2}|^\(?[%$€£t]\)?$", label.text))
 
 
 def is_note(label: Label) -> bool:
-    return bool(re.match(r"[*†]|\d\) |(?:Source|Note)s?:", label.text))
+    is_marked = mark_of_note(label.text) and re.match(r"[*†‡]|[(\[]?\d[)\]] ", label.text)
+    return bool(is_marked or re.match(r"※|(?:Source|Note)s?:", label.text))
 
 
-def blocks(lines: Iterable[Label], *, any_style: bool = False, gap: float = 0.6) -> list[Label]:
+def blocks(
+    lines: Iterable[Label], *, any_style: bool = False, any_weight: bool = False, gap: float = 0.6
+) -> list[Label]:
     """Lines that continue one another, joined. `gap` is the most space between them, in ems."""
     found: list[list[Label]] = []
     for line in sorted(lines, key=lambda line: line.y):
         for block in reversed(found):
             last = block[-1]
-            if (any_style or line.styled_like(last)) and continues(last, line, gap):
+            model = replace(last, bold=False) if any_weight and not line.bold else last
+            if (any_style or line.styled_like(model)) and continues(last, line, gap):
                 block.append(line)
                 break
         else:
@@ -91,111 +98,66 @@ def continues(upper: Label, lower: Label, gap: float = 0.6) -> bool:
     )
 
 
-def live_labels(page: pymupdf.Page, matrix: pymupdf.Matrix) -> list[Label]:
-    """The page's visible text. `matrix` leads from the unrotated page to the frame wanted."""
-    text = page.get_text("rawdict", flags=pymupdf.TEXT_MEDIABOX_CLIP)
-    lines = [line for block in text["blocks"] for line in block.get("lines", ())]
-    words = [list(_words(line, matrix)) for line in lines]
-    # Shadows and faked bold print the same word twice.
-    level = {(w.text, round(w.x), round(w.y)): w for line in words for w in line if not w.angle}
-    slanted = [phrase for line in words if line and line[0].angle for phrase in _slanted(line)]
-    return _phrases(_without_footnote_marks(_uncovered(list(level.values())))) + slanted
+def labels_of(lines: Iterable[Line]) -> list[Label]:
+    """Layout's lines, regrouped as phrases by where their words stand."""
+    level: list[Label] = []
+    others: list[Label] = []
+    for line in lines:
+        if line.scanned:
+            others += _scanned(line)
+        elif words := list(_words(line)):
+            if words[0].angle:
+                others += _slanted(words)
+            else:
+                level += words
+    return _phrases(_without_footnote_marks(level)) + others
 
 
-def _uncovered(words: list[Label]) -> list[Label]:
-    """Designers mend a name by laying a text box over it: "Liberal" over "Lib"."""
-    seen: dict[str, list[Label]] = {}
-    covered = set()
-    for word in words:
-        if word.text[:3].isalpha():
-            alike = seen.setdefault(word.text[:3], [])
-            covered |= {
-                old for old in alike[-20:] if old.box.overlap(word.box) > 0.3 * old.box.area
-            }
-            alike.append(word)
-    return [word for word in words if word not in covered]
-
-
-def ocr_labels(words: Iterable[Word], width: float, height: float) -> list[Label]:
-    labels = []
-    for _, line in groupby(words, key=lambda word: word.line):
-        parts = []
-        for word in line:
-            x0, y0, x1, y1 = word.box
-            box = Box(x0 * width, y0 * height, x1 * width, y1 * height)
-            if box.area:
-                parts.append(Label(word.text, box, box.height))
-        if not parts:
-            continue
-        whole = joined(parts)
-        if len(whole.text) > 3 and whole.box.height > 1.5 * whole.box.width:
-            labels.append(replace(whole, size=whole.box.width, angle=90))
-        elif len(whole.text) > 3 and whole.box.width < 0.23 * whole.box.height * len(whole.text):
-            labels.append(
-                replace(whole, size=whole.box.height / 2, angle=30)
-            )  # too tall to be level
-        else:
-            labels += _phrases(parts)
-    return labels
-
-
-def _words(line: dict[str, Any], matrix: pymupdf.Matrix) -> Iterator[Label]:
-    dx, dy = line["dir"]
-    a, b, c, d, e, f = matrix
-    angle = round(math.degrees(math.atan2(-(dx * b + dy * d), dx * a + dy * c)))
-    glyphs = [
-        (char, span) for span in line["spans"] if span.get("alpha", 255) for char in span["chars"]
+def _scanned(line: Line) -> list[Label]:
+    """OCR tells neither size nor slant, so the shape of a line must."""
+    top, height = line.box.y0, line.box.height
+    boxes = [t.box if line.turn else t.box._replace(y0=top, y1=top + height) for t in line.tokens]
+    words = [
+        Label(token.text, box, box.height, sources=(line,))
+        for token, box in zip(line.tokens, boxes, strict=True)
+        if box.area
     ]
-    for kind, run in groupby(glyphs, key=lambda glyph: _kind(glyph[0]["c"], glyph[1]["font"])):
-        word = list(run)
-        char, span = max(word, key=lambda glyph: glyph[1]["size"])
-        size = span["size"]
-        if kind == " " or size < 1:
+    if not words:
+        return []
+    whole = joined(words)
+    if len(whole.text) > 3 and height > 1.5 * whole.box.width:
+        return [replace(whole, size=whole.box.width, angle=90)]
+    if len(whole.text) > 3 and whole.box.width < 0.23 * height * len(whole.text):
+        return [replace(whole, size=height / 2, angle=30)]  # too tall to be level
+    return _phrases(words)
+
+
+def _words(line: Line) -> Iterator[Label]:
+    angle = line.angle if abs(line.angle) > _LEVEL else 0
+    for token in line.tokens:
+        if not token.type or not _text(token):
             continue
-        (x, y), (last, last_span) = word[0][0]["origin"], word[-1]
-        x0, y0, x1, y1 = last["bbox"]
-        advance = x1 - x0 if abs(dy) < 0.01 else y1 - y0 if abs(dx) < 0.01 else None
-        length = (last["origin"][0] - x) * dx + (last["origin"][1] - y) * dy
-        length += 0.55 * last_span["size"] if advance is None else advance
-        drop = (char["origin"][1] - y) * dx - (char["origin"][0] - x) * dy
-        corners = [
-            (x + along * dx - down * dy, y + along * dy + down * dx)
-            for along in (0, length)
-            for down in (drop - _ASCENT * size, drop + _DESCENT * size)
-        ]
-        xs = [px * a + py * c + e for px, py in corners]
-        ys = [px * b + py * d + f for px, py in corners]
-        rgb = span["color"]
-        yield Label(
-            kind or "".join(_glyph_text(glyph, char, size, (dx, dy)) for glyph in word),
-            Box(min(xs), min(ys), max(xs), max(ys)),
-            size,
-            ((rgb >> 16 & 255) / 255, (rgb >> 8 & 255) / 255, (rgb & 255) / 255),
-            bool(span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD_FONT.search(span["font"])),
-            bool(span["flags"] & pymupdf.TEXT_FONT_ITALIC),
-            angle if abs(angle) > 2 else 0,
-        )
+        (size, baseline, bold, italic), box = token.type, token.box
+        if not angle:
+            box = box._replace(y0=baseline - _ASCENT * size, y1=baseline + _DESCENT * size)
+        word = Label(_text(token), box, size, _colour(token), bold, italic, angle, (), (line,))
+        if word.text[0] in _SWATCH_GLYPHS:
+            edge = min(box.x1, box.x0 + 0.6 * size) if word.text[1:] else box.x1
+            yield replace(word, text=SWATCH, box=box._replace(x1=edge))
+            word = replace(word, text=word.text[1:], box=box._replace(x0=edge))
+        if word.text:
+            yield word
 
 
-def _kind(char: str, font: str) -> str:
-    """A space, a swatch, or (empty) part of a word."""
-    if char.strip() < " ":
-        return " "
-    return SWATCH if char in "■▪◼◾●⬤◆" or _SYMBOL_FONT.search(font) else ""
+def _text(token: Token) -> str:
+    bare = split_marks(token.text)[0] if token.text.startswith("[") else token.text
+    base, _, power = bare.partition("^")
+    return base + power.translate(_RAISED)
 
 
-def _glyph_text(
-    glyph: tuple[dict[str, Any], dict[str, Any]],
-    main: dict[str, Any],
-    size: float,
-    direction: tuple[float, float],
-) -> str:
-    """Raised digits become superscripts, so that a footnote mark never joins a number."""
-    char, span = glyph
-    (x, y), (x0, y0) = char["origin"], main["origin"]
-    rise = (x - x0) * direction[1] - (y - y0) * direction[0]
-    text: str = char["c"]
-    return text.translate(_SUPERSCRIPTS) if span["size"] < 0.85 * size and rise > size / 6 else text
+def _colour(token: Token) -> Colour:
+    red, green, blue = (token.colour >> shift & 255 for shift in (16, 8, 0))
+    return red / 255, green / 255, blue / 255
 
 
 def _without_footnote_marks(words: list[Label]) -> list[Label]:
@@ -213,7 +175,7 @@ def _without_footnote_marks(words: list[Label]) -> list[Label]:
             if abs(mark.box.x0 - word.box.x1) < 0.3 * word.size and word.text != "10"
         )
 
-    return [word for word in words if not (_MARK.fullmatch(word.text) and is_mark(word))]
+    return [word for word in words if not (_LOOSE_MARK.fullmatch(word.text) and is_mark(word))]
 
 
 def _slanted(words: list[Label]) -> list[Label]:
@@ -252,6 +214,8 @@ def _follows(left: Label, right: Label) -> bool:
     if SWATCH in (left.text, right.text):
         return False
     if _two_numbers(left, right):
+        if right.text[0] == "(" != left.text[0]:  # an aside, as in "14% (470)"
+            return gap < 0.36
         return gap < 0.36 and left.text.isdigit() and bool(_THOUSANDS.fullmatch(right.text))
     if left.colour is None or right.colour is None:
         return True

@@ -6,13 +6,19 @@ from dataclasses import dataclass
 from ingest.charts.labels import Label, blocks, continues, joined
 from ingest.charts.marks import Colour, Mark, colour_gap, is_grey, is_white
 from ingest.charts.scene import Scene, apart, runs
-from store.geometry import Box
+from store.geometry import Rect
+
+SHADE = 0.12  # how far a traced colour may be from the true one
 
 
 @dataclass(frozen=True, eq=False)
 class Key:
     swatch: Mark
     name: Label
+
+    @property
+    def box(self) -> Rect:
+        return Rect.around([self.swatch.box, self.name.box])
 
     @property
     def is_line(self) -> bool:
@@ -24,8 +30,8 @@ class Legend:
     keys: list[Key]
     slack: float  # how far apart two colours may be and still be one
 
-    def key_for(self, mark: Mark, *, line: bool = False) -> Key | None:
-        """The key in a mark's colour: of several legends, the nearest."""
+    def key_for(self, mark: Mark, *, line: bool = False, near: Rect | None = None) -> Key | None:
+        """The key in a mark's colour: of several legends, the nearest to its plot."""
         colour = mark.stroke if line and mark.stroke else mark.colour
         gaps = {key: colour_gap(_colour(key), colour) for key in self.keys}
         least = min(gaps.values(), default=1.0)
@@ -33,7 +39,7 @@ class Legend:
         keys = [key for key in keys if key.is_line == line] or keys
         if line and len({key.swatch.dashes for key in keys}) > 1:
             keys = [key for key in keys if key.swatch.dashes == mark.dashes]
-        keys.sort(key=lambda key: apart(key.swatch.box, mark.box))
+        keys.sort(key=lambda key: apart(key.box, near or mark.box))
         # One legend that gives a colour two names tells them apart by hatching or by markers.
         rivals = [key for key in keys if key.name.text != keys[0].name.text]
         if any(_same_legend(keys[0], rival) for rival in rivals):
@@ -55,19 +61,21 @@ def find_legend(scene: Scene) -> Legend:
         mark
         for mark in scene.marks
         if mark.box.height < 2.2 * em and 0.25 * em < mark.box.width < 4.5 * em
-        if (mark.fill and mark.box.height > 0.2 * em) or mark.box.width > 0.9 * em
+        if (mark.fill and mark.box.height > 0.2 * em)
+        or mark.box.width > (0.4 if mark.weight > 0.8 else 0.9) * em
         if not is_white(mark.colour)
     ]
     names = [t for t in scene.labels if not t.angle and _may_name(scene, t)]
     keys = [Key(swatch, name) for name in names if (swatch := _swatch(name, small, scene))]
     keys = [key for key in keys if _is_key(key, keys, scene)]
+    keys = [key for key in keys if not _is_icon(key, keys, scene)]
     keys += _keys_on_the_right(names, [m for m in small if all(m is not k.swatch for k in keys)])
     rest = [label for label in names if all(label is not key.name for key in keys)]
     keys = [Key(key.swatch, _whole_name(key, rest)) for key in keys]
-    return Legend(keys, 0.12 if scene.raster else 0.05)
+    return Legend(keys, SHADE if scene.raster else 0.05)
 
 
-def outside_legend(figure: Scene, around: Scene) -> Box | None:
+def outside_legend(figure: Scene, around: Scene) -> Rect | None:
     """Where a legend lies that layout left out: its colours are used in this figure alone."""
     keys = find_legend(around).keys
     inside = {m.colour for m in around.marks if figure.box.holds_centre_of(m.box)}
@@ -80,7 +88,7 @@ def outside_legend(figure: Scene, around: Scene) -> Box | None:
     own = [key for key in keys if key.swatch.colour in inside - elsewhere]
     if len({key.swatch.colour for key in own}) < 2:
         return None
-    return Box.around(box for key in own for box in (key.swatch.box, key.name.box))
+    return Rect.around(key.box for key in own)
 
 
 def text_in_colour(colour: Colour, others: list[Colour], labels: Iterable[Label]) -> list[Label]:
@@ -101,22 +109,21 @@ def _colour(key: Key) -> Colour:
 
 
 def _may_name(scene: Scene, label: Label) -> bool:
-    amount = scene.amounts.get(label)
-    return (not amount or amount.is_year) and label.text.lower() not in ("n/a", "na", "n.a.")
+    return scene.is_name(label) and label.text.lower() not in ("n/a", "na", "n.a.")
 
 
 def _swatch(name: Label, small: list[Mark], scene: Scene) -> Mark | None:
     beside = [
         mark
         for mark in small
-        if -0.15 * name.size < name.box.x0 - mark.box.x1 < 1.9 * name.size
+        if -0.15 * name.size < name.box.x0 - mark.box.x1 < 2.2 * name.size
         and -0.85 * name.size < name.y - mark.box.centre[1] < 0.5 * name.size
     ]
     # An outline or a marker may be drawn over the swatch proper.
     swatch = max(reversed(beside), key=lambda m: (round(m.box.width), bool(m.fill)), default=None)
     if not swatch:
         return None
-    between = Box(swatch.box.x0, name.box.y0, name.box.x0, name.box.y1)
+    between = Rect(swatch.box.x0, name.box.y0, name.box.x0, name.box.y1)
     blocked = any(between.holds_centre_of(label.box) for label in scene.labels)
     return None if blocked else swatch
 
@@ -151,8 +158,16 @@ def _is_key(key: Key, keys: list[Key], scene: Scene) -> bool:
     )
 
 
+def _is_icon(key: Key, keys: list[Key], scene: Scene) -> bool:
+    """A lone sign in a colour that nothing else has, such as an auditor's tick by a year."""
+    if any(other is not key and _same_legend(key, other) for other in keys):
+        return False
+    others = (m for m in scene.marks if not key.swatch.box.padded(1).holds_centre_of(m.box))
+    return not any(colour_gap(mark.colour, key.swatch.colour) < SHADE for mark in others)
+
+
 def _same_legend(one: Key, other: Key) -> bool:
-    a, b = (Box.around([key.swatch.box, key.name.box]) for key in (one, other))
+    a, b = one.box, other.box
     em = one.name.size
     in_column = abs(a.x0 - b.x0) < 0.5 * em and apart(a, b) < 6 * em
     return in_column or (abs(a.y0 - b.y0) < 0.6 * em and apart(a, b) < 12 * em)

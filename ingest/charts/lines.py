@@ -1,19 +1,22 @@
-"""Line charts: the vertices that stand over a named place on the category axis."""
+"""Line and dot charts: the vertices that stand over a named place on the category axis."""
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import combinations, pairwise
 
-from ingest.charts.axes import Axis, axis_for
-from ingest.charts.categories import lines_of, names_under
+from ingest.charts import panels as why
+from ingest.charts.axes import Axis, axes_of
+from ingest.charts.categories import lines_of
 from ingest.charts.labels import Label, blocks
-from ingest.charts.legends import Legend, text_in_colour
+from ingest.charts.legends import Key, Legend, text_in_colour
 from ingest.charts.marks import XY, Colour, Mark, bounds, colour_gap, is_white
-from ingest.charts.reading import Panel, printed_point
+from ingest.charts.panels import Panel, Value
+from ingest.charts.places import named_places, place_of
 from ingest.charts.scene import Scene, apart
-from ingest.charts.years import by_year
-from store.elements import Point
-from store.geometry import Box
+from ingest.charts.two_axes import AxisChoice
+from store.elements import ChartForm
+from store.geometry import Rect
 
 MAX_LINES = 60
 MAX_VERTICES = 400
@@ -23,18 +26,38 @@ MAX_VERTICES = 400
 class Line:
     mark: Mark
     labels: dict[XY, Label] = field(default_factory=dict)  # the numbers printed at its vertices
+    axis: Axis | None = None
+    form: ChartForm = "line"
 
     @property
     def colour(self) -> Colour:
         return self.mark.stroke or self.mark.colour
 
 
-def read_lines(scene: Scene, axes: list[Axis], legend: Legend) -> list[Panel]:
+def read_lines(scene: Scene, axes: list[Axis], legend: Legend, choice: AxisChoice) -> list[Panel]:
     lines = [Line(mark) for mark in _polylines(scene, legend)]
+    lines += _dots(scene, legend, lines)
     if len(lines) > MAX_LINES:
         return []
-    plots = _plots(lines, scene, axes)
-    return [_panel(plot, scene, axes, legend) or Panel("line", _box(plot), []) for plot in plots]
+    return [_panel(plot, scene, axes, legend, choice) for plot in _plots(lines, scene, axes)]
+
+
+def _dots(scene: Scene, legend: Legend, lines: list[Line]) -> list[Line]:
+    """Markers that a legend names and no line joins, one over each place."""
+    swatches = [key.swatch.box for key in legend.keys]
+    drawn = {legend.key_for(line.mark, line=True) for line in lines}
+    series: dict[Key, dict[XY, Mark]] = {}
+    for mark in scene.marks if legend.keys else ():
+        is_dot = mark.is_round and mark.box.width < 2 * scene.em
+        is_dot = is_dot and not any(swatch.overlap(mark.box) for swatch in swatches)
+        if is_dot and (key := legend.key_for(mark)) and key not in drawn:
+            series.setdefault(key, {})[mark.box.centre] = mark
+    return [
+        Line(Mark(bounds(nodes), nodes, nodes, stroke=dots[nodes[0]].colour), form="dot")
+        for dots in series.values()
+        if len(nodes := tuple(sorted(dots))) > 2
+        and all(b[0] - a[0] > scene.em for a, b in pairwise(nodes))
+    ]
 
 
 def _polylines(scene: Scene, legend: Legend) -> list[Mark]:
@@ -62,7 +85,9 @@ def _is_data(mark: Mark, em: float) -> bool:
     slopes = [b[0] - a[0] > 0.2 and abs(b[1] - a[1]) > 0.05 for a, b in pairwise(mark.nodes)]
     steps = [b[0] - a[0] < 0.01 and abs(b[1] - a[1]) > 1 for a, b in pairwise(mark.nodes)]
     long_enough = mark.box.width > 3 * em and len(mark.nodes) <= MAX_VERTICES
-    return long_enough and mark.box.height > 0 and any(slopes) and sum(steps) <= len(steps) / 4
+    return (
+        long_enough and mark.box.height > 0.03 * em and any(slopes) and sum(steps) <= len(steps) / 4
+    )
 
 
 def _plots(lines: list[Line], scene: Scene, axes: list[Axis]) -> list[list[Line]]:
@@ -78,88 +103,90 @@ def _plots(lines: list[Line], scene: Scene, axes: list[Axis]) -> list[list[Line]
     return sorted(plots, key=lambda plot: (round(_box(plot).y1 / 100), _box(plot).x0))
 
 
-def _together(one: Box, other: Box, scene: Scene, axes: list[Axis]) -> bool:
+def _together(one: Rect, other: Rect, scene: Scene, axes: list[Axis]) -> bool:
     if min(one.x1, other.x1) <= max(one.x0, other.x0):
         return False
-    between = Box(one.x0 - scene.em, min(one.y1, other.y1), one.x1, max(one.y0, other.y0))
+    between = Rect(one.x0 - scene.em, min(one.y1, other.y1), one.x1, max(one.y0, other.y0))
     if not between.height:
         return True
-    own, others = axis_for(one, False, axes), axis_for(other, False, axes)
+    own, others = axes_of(one, False, axes), axes_of(other, False, axes)
     if own or others:
-        return own is others
+        return own == others
     return not any(
         rule.width > 0.8 * one.width and between.holds_centre_of(rule) for rule in scene.rules
     )
 
 
-def _box(plot: list[Line]) -> Box:
-    return Box.around(line.mark.box for line in plot)
+def _box(plot: list[Line]) -> Rect:
+    return Rect.around(line.mark.box for line in plot)
 
 
-def _panel(plot: list[Line], scene: Scene, axes: list[Axis], legend: Legend) -> Panel | None:
+def _panel(
+    plot: list[Line], scene: Scene, axes: list[Axis], legend: Legend, choice: AxisChoice
+) -> Panel:
     box = _box(plot)
-    axis = axis_for(box, False, axes)
-    ticks = {tick for a in axes if not a.flat for tick in a.ticks} if axis else set()
-    if not _set_labels(plot, scene, ticks, axis):
-        axis = None
+    own = axes_of(box, False, axes)
+    ticks = {tick for axis in axes if own and not axis.flat for tick in axis.ticks}
+    for lines in [[line] for line in plot] if own[1:] else [plot]:
+        key = legend.key_for(lines[0].mark, line=True)
+        agreeing = partial(_agreeing, lines, scene, ticks)
+        axis = choice.axis(own, key.name.text if key else "", lines[0].colour, agreeing)
+        _set_values(lines, scene, ticks, axis)
     taken = ticks | {label for line in plot for label in line.labels.values()}
-    taken |= {line for key in legend.keys for line in key.name.parts}
-    places = _places(plot, [label for label in scene.labels if label not in taken])
+    keys = {line for key in legend.keys for line in key.name.parts}
+    xs = [x for line in plot for x, _ in line.mark.nodes]
+    printed = {x for line in plot for x, _ in line.labels}
+    places = named_places(xs, printed, box, [t for t in scene.labels if t not in taken | keys])
     taken |= lines_of(places.values())
-    free = [t for t in scene.labels if t not in taken and _is_name(t, scene)]
-    names = _names(plot, legend, free)
-    points = [
-        point
+    names = _names(
+        plot, legend, [t for t in scene.labels if t not in taken | keys and scene.is_name(t)]
+    )
+    values = [
+        replace(value, own_scale=len(own) > 1 or bool(own and not line.axis))
         for line, name in names.items()
-        for point in _points(line, name.text if name else "", places, scene, axis)
+        for value in _values(line, name.text if name else "", places, scene)
     ]
-    keys = Counter((point.series, point.category) for point in points)
-    if len(points) < 2 or len(keys) < len(points):
-        return None
-    return Panel("line", box, points, axis, taken | lines_of(names.values()))
+    if len(values) > 1 and len({value.name for value in values}) == len(values):
+        return Panel(plot[0].form, box, values, taken | lines_of(names.values()))
+    if not any(line.axis or line.labels for line in plot):
+        reason = why.TWO_AXES if own[1:] else why.CONTRADICTED if own else why.NO_SCALE
+    else:
+        reason = why.NO_SERIES if places else why.NO_CATEGORIES
+    return Panel(plot[0].form, box, no_data=reason)
 
 
-def _is_name(label: Label, scene: Scene) -> bool:
-    return label not in scene.amounts or scene.amounts[label].is_year
-
-
-def _points(
-    line: Line, series: str, places: dict[float, Label], scene: Scene, axis: Axis | None
-) -> list[Point]:
-    points = []
+def _values(line: Line, series: str, places: dict[float, Label], scene: Scene) -> list[Value]:
+    values, axis = [], line.axis
     for x, y in line.mark.nodes:
-        name, label = places.get(_place(x)), line.labels.get((x, y))
-        dot = Box(x, y, x, y).padded(scene.em / 2)
+        name, label = places.get(place_of(x)), line.labels.get((x, y))
+        dot = Rect(x, y, x, y).padded(scene.em / 2)
         if name and label:
-            box = Box.around([dot, label.box])
-            points.append(printed_point(series, name.text, scene.amounts[label], box))
+            box = Rect.around([dot, label.box])
+            values.append(Value.of(series, name.text, scene.amounts[label], box))
         elif name and axis and line.mark.box.padded(0.5).holds_centre_of(dot):
-            points.append(Point(series, name.text, axis.rounded(axis.value(-y)), dot, axis.unit))
-    return points
+            values.append(Value(series, name.text, axis.rounded(axis.value(-y)), dot, axis.unit))
+    return [replace(value, axis=axis) for value in values]
 
 
-def _place(x: float) -> float:
-    return round(x, 1)
+def _set_values(plot: list[Line], scene: Scene, ticks: set[Label], axis: Axis | None) -> None:
+    """An axis that the printed numbers contradict is not these lines' own."""
+    labels, near = _fitting_labels(plot, scene, ticks, axis)
+    inside = [label for label in near if _box(plot).padded(label.size).holds_centre_of(label.box)]
+    if axis and len(inside) > 1 and len(labels) < len(inside) / 2:
+        labels, axis = _fitting_labels(plot, scene, ticks, None)[0], None
+    for line in plot:
+        line.axis = axis
+        line.labels = {vertex: label for label, (own, vertex) in labels.items() if own is line}
 
 
-def _places(plot: list[Line], labels: list[Label]) -> dict[float, Label]:
-    """The name under each vertex that has one to itself."""
-    xs = sorted({_place(x) for line in plot for x, _ in line.mark.nodes})
-    spots = [xs[0], *(b for a, b in pairwise(xs) if b - a > 0.5)]
-    names = names_under(spots, _box(plot).y1, labels)
-    found = {spot: name for spot, name in zip(spots, names, strict=True) if name}
-    if len(found) < len(spots):
-        shown = [x for line in plot for x, _ in line.labels]
-        printed = {spot for spot in spots if any(abs(x - spot) < 0.6 for x in shown)}
-        years = by_year(spots, printed, _box(plot), labels)
-        found = found if years is None else years
-    if len(found) < 2:
-        return {}
-    return {x: found[spot] for x in xs for spot in found if abs(x - spot) <= 0.5}
+def _agreeing(plot: list[Line], scene: Scene, ticks: set[Label], axis: Axis) -> int:
+    return len(_fitting_labels(plot, scene, ticks, axis)[0])
 
 
-def _set_labels(plot: list[Line], scene: Scene, ticks: set[Label], axis: Axis | None) -> bool:
-    """Give vertices the numbers that agree with their height. False if the axis disagrees."""
+def _fitting_labels(
+    plot: list[Line], scene: Scene, ticks: set[Label], axis: Axis | None
+) -> tuple[dict[Label, tuple[Line, XY]], set[Label]]:
+    """The numbers that agree with the height of their vertex, and all that stand near one."""
     offers = sorted(
         (
             (gap + abs(label.x - x) / 2, label, line, (x, y))
@@ -167,7 +194,7 @@ def _set_labels(plot: list[Line], scene: Scene, ticks: set[Label], axis: Axis | 
             if label not in ticks and not (amount.is_year and label.y > _box(plot).y1 + label.size)
             for line in plot
             for x, y in line.mark.nodes
-            if (gap := apart(label.box, Box(x, y, x, y))) < 1.5 * label.size
+            if (gap := apart(label.box, Rect(x, y, x, y))) < 1.5 * label.size
             and not _in_other_colour(label, line, plot)
         ),
         key=lambda offer: offer[0],
@@ -197,10 +224,7 @@ def _set_labels(plot: list[Line], scene: Scene, ticks: set[Label], axis: Axis | 
         best = max((fitting(*trial) for trial in trials), key=len, default={})
         if len(best) < max(3, 0.8 * len(near)):
             best = {}
-    for label, (line, vertex) in best.items():
-        line.labels[vertex] = label
-    inside = [label for label in near if _box(plot).holds_centre_of(label.box)]
-    return len(inside) < 2 or len(best) >= len(inside) / 2
+    return best, near
 
 
 def _in_other_colour(label: Label, line: Line, plot: list[Line]) -> bool:

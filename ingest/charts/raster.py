@@ -1,44 +1,52 @@
-"""Bars, swatches and slices traced from pixels, so that OCR'd numbers can be checked and named."""
+"""Bars, swatches and slices traced from pixels."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 import cv2
 import numpy as np
-from PIL import Image
 
 from ingest.charts.marks import Colour, Mark, block
+from ingest.charts.raster_lines import traced_lines
 from ingest.charts.scene import Scene
 from ingest.charts.wedges import TURN, Wedge
-from store.geometry import Box
+from ingest.layout.canvas import Canvas
+from store.geometry import Rect
 
 MAX_COLOURS = 14  # charts are drawn in a few flat colours; photographs are not
 _SAME = 14  # of 255: what JPEG does to a flat colour
 _RAYS = 720
+MIN_SIDE = 20  # pixels
+MAX_OUTLINE = 4  # pixels
 
 
-@dataclass(frozen=True)
-class _Picture:
-    masks: dict[Colour, np.ndarray]  # where each flat colour is, the background left out
-    left: int
-    top: int
-    scale: float  # points to a pixel
+class Picture:
+    """A figure's pixels. They are traced only if its paths give no data, and then only once."""
 
-    def box(self, x: float, y: float, width: float, height: float) -> Box:
+    def __init__(self, canvas: Canvas, scene: Scene) -> None:
+        rows, columns = canvas.window(scene.box)
+        self.pixels = np.ascontiguousarray(canvas.pixels[rows, columns])
+        self.scene, self.left, self.top = scene, columns.start, rows.start
+        self.scale = 1 / canvas.scale  # points to a pixel
+
+    def box(self, x: float, y: float, width: float, height: float) -> Rect:
         x, y = x + self.left, y + self.top
-        return Box(*(self.scale * edge for edge in (x, y, x + width, y + height)))
+        return Rect(*(float(self.scale * edge) for edge in (x, y, x + width, y + height)))
 
+    @cached_property
+    def masks(self) -> dict[Colour, np.ndarray]:
+        """Where each flat colour is, the background left out."""
+        return dict(_flat_colours(self.pixels)) if min(self.pixels.shape[:2]) >= MIN_SIDE else {}
 
-def trace(scene: Scene, render: Image.Image) -> tuple[list[Mark], list[list[Wedge]]]:
-    """The rectangles and the pies within the figure."""
-    scale = scene.size[0] / render.width
-    left, top, right, bottom = (max(0, round(edge / scale)) for edge in scene.box)
-    pixels = np.asarray(render.convert("RGB"))[top:bottom, left:right]
-    if min(pixels.shape[:2]) < 20:
-        return [], []
-    picture = _Picture(dict(_flat_colours(np.ascontiguousarray(pixels))), left, top, scale)
-    return list(_rectangles(picture, scene)), list(_pies(picture))
+    @cached_property
+    def marks(self) -> list[Mark]:
+        blocks = list(_rectangles(self, self.scene))
+        return blocks + traced_lines(self.pixels, self.box(0, 0, 1, 1), self.scene, blocks)
+
+    @cached_property
+    def pies(self) -> list[list[Wedge]]:
+        return list(_pies(self))
 
 
 def _flat_colours(pixels: np.ndarray) -> Iterator[tuple[Colour, np.ndarray]]:
@@ -62,7 +70,7 @@ def _flat_colours(pixels: np.ndarray) -> Iterator[tuple[Colour, np.ndarray]]:
             yield (colour[0] / 255, colour[1] / 255, colour[2] / 255), mask
 
 
-def _rectangles(picture: _Picture, scene: Scene) -> Iterator[Mark]:
+def _rectangles(picture: Picture, scene: Scene) -> Iterator[Mark]:
     for colour, mask in picture.masks.items():
         for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0][:500]:
             x, y, width, height = cv2.boundingRect(contour)
@@ -75,7 +83,7 @@ def _rectangles(picture: _Picture, scene: Scene) -> Iterator[Mark]:
                 yield block(box, colour)
 
 
-def _pies(picture: _Picture) -> Iterator[list[Wedge]]:
+def _pies(picture: Picture) -> Iterator[list[Wedge]]:
     if len(picture.masks) < 2:
         return
     painted = np.maximum.reduce(list(picture.masks.values()))
@@ -87,7 +95,7 @@ def _pies(picture: _Picture) -> Iterator[list[Wedge]]:
             yield pie
 
 
-def _slices(picture: _Picture, x: float, y: float, radius: float) -> list[Wedge]:
+def _slices(picture: Picture, x: float, y: float, radius: float) -> list[Wedge]:
     """The stretches of one colour just inside the rim."""
     angles = np.arange(_RAYS) * TURN / _RAYS
     reach = radius * np.array([[0.84], [0.89], [0.94]])
@@ -107,7 +115,7 @@ def _slices(picture: _Picture, x: float, y: float, radius: float) -> list[Wedge]
         rays = np.arange(start, start + (end - start) % _RAYS + 1) % _RAYS
         xs, ys = [x, *columns[-1, rays]], [y, *rows[-1, rays]]
         box = picture.box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
-        mark = Mark(Box(*map(float, box)), (), (), list(picture.masks)[colour])
+        mark = Mark(Rect(*map(float, box)), (), (), list(picture.masks)[colour])
         sweep = (len(rays) - 1) * TURN / _RAYS
         wedges.append(Wedge(mark, centre, radius * picture.scale, start * TURN / _RAYS, sweep))
     return wedges

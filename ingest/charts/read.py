@@ -1,59 +1,111 @@
-"""Read a figure's data with no model. A reading that does not hold together gives no points."""
+"""Read a figure's data with no model. A reading that does not hold together gives no values."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
-import pymupdf
-from PIL import Image
-
+from ingest.charts import panels as why
+from ingest.charts.areas import read_areas
 from ingest.charts.assemble import assemble
 from ingest.charts.axes import Axis, extent, find_axes
 from ingest.charts.bars import read_bars
+from ingest.charts.captioned import read_captioned_numbers, read_gauges
 from ingest.charts.categories import lines_of
-from ingest.charts.headlines import Headline, read_boxed_numbers, read_headlines
-from ingest.charts.legends import find_legend, outside_legend
+from ingest.charts.headlines import Headline, read_headlines
+from ingest.charts.legends import find_legend
 from ingest.charts.lines import read_lines
-from ingest.charts.markdown import chart_markdown
+from ingest.charts.panels import Panel, Reading
 from ingest.charts.pies import read_pies
-from ingest.charts.raster import trace
-from ingest.charts.scene import MAX_LABELS, Scene, Sheet, apart
-from ingest.charts.titles import figure_title, unit_in
+from ingest.charts.raster import Picture
+from ingest.charts.scene import Scene
+from ingest.charts.strips import read_strips
+from ingest.charts.titles import figure_title
+from ingest.charts.twins import twins
+from ingest.charts.two_axes import AxisChoice
+from ingest.charts.units import unit_in, whole_unit
 from ingest.charts.wedges import Wedge, find_pies
-from store.elements import Chart, Word
-from store.geometry import WHOLE_PAGE, Box
+from store.geometry import Rect
 
-__all__ = ["chart_markdown", "find_headline_numbers", "read_chart"]
-
-LEGEND_REACH = 0.4  # of the page
 EXPLAINED, EXPLAINED_BY_OCR = 0.15, 0.4  # the least share of its numbers that a table must hold
 
 
-def read_chart(
-    page: pymupdf.Page, box: Box, words: list[Word], image: Image.Image | None = None
-) -> Chart | None:
-    """The chart in a figure's box. `image` is the page's render, given for raster figures."""
-    sheet = Sheet.of(page)
-    scene = sheet.scene(box, words)
-    if len(scene.labels) > MAX_LABELS:
-        return None
-    scene.marks = sheet.marks(scene)
-    chart = None
-    for view in _views(sheet, scene, box, words):
-        chart = _read(view, find_pies(view.marks, view.em)) or chart
-        if chart and chart.points:
-            return chart
-    if image and len(scene.labels) > 1 and not scene.turn:
-        marks, pies = trace(scene, image)
-        chart = _read(replace(scene, marks=marks, raster=True), pies) or chart
-    if chart:
-        return chart
-    headlines = read_headlines(scene) or read_boxed_numbers(scene)
-    if not headlines or (image and not _explains_enough(scene, len(headlines), [])):
-        return None
-    chart = _infographic(scene, headlines)
-    # To OCR, a drawing's hatching can pass for one large number.
-    is_stray = len(headlines) == 1 and not (headlines[0].number.colour or chart.points[0].unit)
-    return None if is_stray else chart
+def read_figure(
+    scene: Scene, wider: Scene | None = None, picture: Picture | None = None
+) -> list[tuple[Scene, Reading]]:
+    """One reading, or one for each of the charts that layout took for one figure.
+
+    `wider` also holds the labels round the figure, and `picture` the shapes in its pixels.
+    """
+    views = [view for view in (scene, wider) if view and len(view.labels) > 1]
+    if not views:
+        return []
+    readings = [(view, _plotted(view, picture)) for view in views]
+    view, reading = max(readings, key=lambda each: len(each[1].values))
+    parts = [each for part in twins(view) for each in read_figure(part, None, picture)]
+    if len(parts) > 1 and _are_no_worse([part for _, part in parts], reading):
+        return parts
+    return [(view, reading if reading.values else _unplotted(scene, reading))]
+
+
+def _are_no_worse(parts: list[Reading], whole: Reading) -> bool:
+    """Plots that share a legend, a unit or their categories are one chart."""
+    values = [value for part in parts for value in part.values]
+    return (
+        all((part.values or part.no_data) and part.form != "infographic" for part in parts)
+        and len(values) >= len(whole.values)
+        and sum(bool(v.unit) for v in values) >= sum(bool(v.unit) for v in whole.values)
+    )
+
+
+def _plotted(scene: Scene, picture: Picture | None) -> Reading:
+    reading = _read(scene, find_pies(scene.marks, scene.em))
+    if picture and not reading.values:
+        marks = [mark for mark in picture.marks if scene.box.holds_centre_of(mark.box)]
+        pies = [pie for pie in picture.pies if scene.box.holds_centre_of(pie[0].mark.box)]
+        traced = _read(replace(scene, marks=marks, raster=True), pies)
+        return traced if traced.values or reading.no_data in ("", why.UNKNOWN_FORM) else reading
+    return reading
+
+
+def _read(scene: Scene, pies: list[list[Wedge]]) -> Reading:
+    axes, legend, choice = find_axes(scene), find_legend(scene), AxisChoice()
+
+    def against_axes() -> tuple[list[Panel], list[Panel]]:
+        return read_bars(scene, axes, legend, choice), read_lines(scene, axes, legend, choice)
+
+    bars, lines = against_axes()
+    if choice.settle(axes):
+        bars, lines = against_axes()
+    panels = [*_best_in_each_place(bars + read_strips(scene)), *lines]
+    areas = read_areas(scene, axes, legend)
+    # A lone area is only the shading under its line.
+    panels += [area for area in areas if not lines or any(v.series for v in area.values)]
+    panels += read_pies(scene, pies, legend)
+    if not any(panel.values for panel in panels):
+        panels = read_gauges(scene) or panels
+    main = max(panels, key=lambda panel: panel.box.area, default=None)
+    reason = main.no_data if main else ""
+    if any(panel.values for panel in panels):
+        reading = assemble(scene, panels)
+        if _explains_enough(scene, len(reading.values), axes):
+            return replace(reading, extent=extent(reading.axes, scene))
+        reason = reading.no_data or why.MOSTLY_UNREAD
+    # Numbers in a row, with no ticks and no plot, are more often the steps of a list.
+    bounds = extent([axis for axis in axes if axis.exact or panels or not axis.flat], scene)
+    has_bars = sum(mark.is_block for mark in scene.marks) > 2
+    form = main.form if main else "bar" if has_bars else "line"
+    if not (bounds or pies) and len(scene.amounts) < 2 and len(legend.keys) < 2:  # a drawing
+        reason = ""
+    if not reason and (bounds or any(len(axis.ticks) > 4 and not axis.years for axis in axes)):
+        reason = why.UNKNOWN_FORM
+    return Reading(form, scene.box, no_data=reason, extent=bounds)
+
+
+def _best_in_each_place(panels: list[Panel]) -> list[Panel]:
+    """Rectangles can be seen either way up, or as parts of a whole; what explains most wins."""
+    best: list[Panel] = []
+    for panel in sorted(panels, key=lambda panel: -len(panel.values)):
+        if not any(panel.box.overlap(other.box) for other in best):
+            best.append(panel)
+    return sorted(best, key=panels.index)
 
 
 def _explains_enough(scene: Scene, values: int, axes: list[Axis]) -> bool:
@@ -61,94 +113,39 @@ def _explains_enough(scene: Scene, values: int, axes: list[Axis]) -> bool:
     ticks = {tick for axis in axes for tick in axis.ticks}
     numbers = [t for t, amount in scene.amounts.items() if t not in ticks and not amount.is_year]
     by_ocr = sum(label.colour is None for label in numbers) > len(numbers) / 2
-    return values >= (EXPLAINED_BY_OCR if by_ocr else EXPLAINED) * len(numbers)
+    return values >= max(1, (EXPLAINED_BY_OCR if by_ocr else EXPLAINED) * len(numbers))
 
 
-def _views(sheet: Sheet, scene: Scene, box: Box, words: list[Word]) -> Iterator[Scene]:
-    """The figure as layout boxed it, and then together with a legend that stands apart."""
-    if len(scene.labels) > 1:
-        yield scene
-    if len(scene.marks) < 2:
-        return
-    around = sheet.scene(box.padded(LEGEND_REACH).on_page(), [])
-    if 1 < len(around.labels) <= MAX_LABELS:
-        around.marks = sheet.marks(around)
-        legend = outside_legend(scene, around)
-        if legend and Box.around([scene.box, legend]) != scene.box:
-            whole = sheet.scene(Box.around([box, around.on_page(legend)]), words)
-            yield replace(whole, marks=sheet.marks(whole))
-
-
-def _read(scene: Scene, pies: list[list[Wedge]]) -> Chart | None:
-    axes, legend = find_axes(scene), find_legend(scene)
-    panels = [
-        *read_bars(scene, axes, legend),
-        *read_lines(scene, axes, legend),
-        *read_pies(scene, pies, legend),
-    ]
-    own = [panel.axis for panel in panels if panel.axis]
-    if any(panel.points for panel in panels):
-        chart = assemble(scene, panels, extent(own, scene))
-        if chart and _explains_enough(scene, len(chart.points), axes):
-            return chart
-    # Numbers in a row, with no ticks and no plot, are more often the steps of a list.
-    bounds = extent([axis for axis in axes if axis.exact or panels or not axis.flat], scene)
-    has_bars = sum(mark.is_block for mark in scene.marks) > 2
-    return Chart("bar" if has_bars else "line", [], axis=bounds) if bounds else None
-
-
-def find_headline_numbers(page: pymupdf.Page, words: list[Word]) -> list[tuple[Box, Chart]]:
-    """Tiles and call-outs among these words, one chart for each cluster of them."""
-    if not _has_large_number(page, words):
-        return []
-    sheet = Sheet.of(page)
-    scene = sheet.scene(WHOLE_PAGE, words)
+def _unplotted(scene: Scene, unread: Reading) -> Reading:
+    """With no plot to read, a figure may still pair numbers with names."""
+    if unread.extent:
+        return unread
     headlines = read_headlines(scene)
-    if headlines:  # paths are fetched only for the few pages that need them
-        scene.marks = sheet.marks(scene)
-        headlines = read_headlines(scene)
-    clusters: list[list[Headline]] = []
-    for headline in headlines:
-        place = scene.on_page(headline.number.box)
-        if any(place.holds_centre_of(word.box) for word in words):
-            near = [c for c in clusters if any(_of_one_set(headline, other) for other in c)]
-            clusters = [cluster for cluster in clusters if cluster not in near]
-            clusters.append([*(h for cluster in near for h in cluster), headline])
-    charts = [_infographic(_around(scene, c), sorted(c, key=headlines.index)) for c in clusters]
-    return [(Box.around(point.box for point in chart.points), chart) for chart in charts]
+    # A label at a plot that could not be read lacks its year or its series.
+    is_dated = any(amount.is_year for amount in scene.amounts.values())
+    is_plot = (
+        unread.no_data and unread.form != "pie" and (is_dated or unread.no_data != why.NO_SCALE)
+    )
+    if not is_plot and unread.no_data != why.CONTRADICTED:
+        headlines = max(headlines, read_captioned_numbers(scene), key=len)
+    by_ocr = any(each.number.colour is None for each in headlines)
+    if not headlines or (by_ocr and not _explains_enough(scene, len(headlines), [])):
+        return unread
+    reading = infographic(scene, headlines)
+    # To OCR, a drawing's hatching can pass for one large number.
+    is_stray = len(headlines) == 1 and by_ocr and not reading.values[0].unit
+    return unread if is_stray else reading
 
 
-def _has_large_number(page: pymupdf.Page, words: list[Word]) -> bool:
-    """Spares most pages the cost of fetching their text again."""
-    width, height = page.rect.br
-    # On a sideways page, a word's height is its width.
-    sizes = [(w.box.height * height, w.box.width * width, w.text) for w in words]
-    upright = 2 * sum(tall < wide for tall, wide, _ in sizes) >= len(sizes)
-    heights = [(tall if upright else wide, text) for tall, wide, text in sizes]
-    least = min(1.25 * min((size for size, _ in heights), default=0), 16)
-    return any(size >= max(least, 11) and any(map(str.isdigit, text)) for size, text in heights)
-
-
-def _of_one_set(one: Headline, other: Headline) -> bool:
-    """Close together; or further apart, but alike and in one row, as tiles are."""
-    size = one.number.size
-    in_row = one.number.styled_like(other.number) and abs(one.number.y - other.number.y) < size / 4
-    return apart(one.point.box, other.point.box) < (7 if in_row else 3) * min(size, 24)
-
-
-def _around(scene: Scene, headlines: list[Headline]) -> Scene:
-    texts = [text.box for headline in headlines for text in headline.texts]
-    return replace(scene, box=Box.around([*texts, *(h.point.box for h in headlines)]))
-
-
-def _infographic(scene: Scene, headlines: list[Headline]) -> Chart:
-    whole = _around(scene, headlines).box
-    used = lines_of(text for headline in headlines for text in headline.texts)
+def infographic(scene: Scene, headlines: list[Headline]) -> Reading:
+    texts = [text for each in headlines for text in (each.number, *each.texts)]
+    whole = Rect.around(text.box for text in texts)
+    used = {*texts, *lines_of(texts)}
     free = [label for label in scene.labels if label not in used and label not in scene.amounts]
-    texts = figure_title(scene, whole, whole.y0, free)
-    texts = [text for text in texts if text.box.x0 < whole.centre[0] or unit_in(text.text)]
-    title = " – ".join(text.text for text in texts if text.text[2:] and text.text[-1] != ".")
+    titles = figure_title(scene, whole, whole.y0, free)
+    titles = [text for text in titles if text.box.x0 < whole.centre[0] or unit_in(text.text)]
+    title = " – ".join(text.text for text in titles if text.text[2:] and text.text[-1] != ".")
     unit = unit_in(title) if "(" in title else ""
-    points = [h.point for h in headlines]
-    points = [replace(p, box=scene.on_page(p.box), unit=p.unit or unit) for p in points]
-    return Chart("infographic", points, title)
+    values = [value for each in headlines for value in each.values]
+    values = [replace(value, unit=whole_unit(value.unit, unit)) for value in values]
+    return Reading("infographic", whole, values, used, title=title)

@@ -1,44 +1,22 @@
-"""What a chart is of, and in what unit: its title, its panels' titles and its axis title."""
+"""What a chart is of: its title, and the titles of its panels."""
 
-import re
-
-from ingest.charts.axes import Axis
-from ingest.charts.labels import Label, blocks, is_note, joined
-from ingest.charts.scene import Scene, along, apart
-from language.units import SCALE_WORDS, UNIT
-from store.geometry import Box
+from ingest.charts.amounts import read_amount
+from ingest.charts.callouts import is_comparison
+from ingest.charts.labels import Label, blocks, has_words, is_note, joined
+from ingest.charts.scene import Scene, apart
+from ingest.charts.units import is_unit, unit_in
+from language.quantities import find_numbers
+from store.geometry import Rect
 
 MAX_TITLE_WORDS = 40
-_SCALE = rf"(?i:{'|'.join(SCALE_WORDS)})s?"
-_MONEY = r"[$€£¥₩₹]|USD|EUR|GBP|KRW|JPY|INR|CHF|CNY"
-_UNIT_WORD = re.compile(
-    rf"%|{_MONEY}|(?<![\w'’])(?:{_SCALE}|{UNIT}|\w*(?:lit(?:re|er)|tonne|joule|watt)s?)(?![\w'’])"
-)
-_ASIDE = re.compile(
-    r"[(\[](?:[Uu]nits? ?: ?|in )?([^()\[\]]{1,30})[)\]]|[Uu]nits? ?: ?((?:[^,;()]|,(?=\d))+)"
-)
-_PERCENT = re.compile(r"(?<![\d.] )(?<!\d)%|^(?:percent(?:age)?|per cent)\b", re.IGNORECASE)
-_IN_SCALE = re.compile(rf"\b[Ii]n ((?:(?:{_MONEY}) ?)?{_SCALE}(?: of \w+)?)")
+SHORT_TITLE_WORDS = 12
 
 
-def unit_in(text: str) -> str:
-    """The unit that a title states: "Water (megalitres)", "% who agree", "Sales, in millions"."""
-    for found in reversed(list(_ASIDE.finditer(text))):
-        aside = (found[1] or found[2]).strip()
-        is_labelled = found[0].lower().lstrip("([").startswith("unit")
-        if is_labelled or (len(aside) > 1 and _UNIT_WORD.search(aside)) or aside in "%$€£t":
-            return "%" if _PERCENT.search(aside) else aside
-    if _PERCENT.search(text):
-        return "%"
-    if scale := _IN_SCALE.search(text):
-        return scale[1]
-    return text if _UNIT_WORD.search(text) and not _UNIT_WORD.sub("", text).strip(" /") else ""
-
-
-def figure_title(scene: Scene, plots: Box, top: float, free: list[Label]) -> list[Label]:
+def figure_title(scene: Scene, plots: Rect, top: float, free: list[Label]) -> list[Label]:
     """The title and subtitle over the plots, from the top down. `top` is where they begin."""
     lines = _whole_lines([label for label in free if label.y < top] + scene.above)
-    texts = [t for t in blocks(lines) if not t.angle and _has_words(t) and not is_note(t)]
+    texts = [text for text in blocks(lines) if _may_head(text)]
+    asides = [line for line in lines if read_amount(line.text) or is_comparison(line.text)]
     texts = [t for t in texts if t.box.x1 > scene.box.x0 and t.box.x0 < plots.x1 + 4 * t.size]
     texts = [t for t in texts if t.box.x1 > plots.x0 or t.box.x0 > scene.box.x0 - 2 * t.size]
     found: list[Label] = []
@@ -46,11 +24,23 @@ def figure_title(scene: Scene, plots: Box, top: float, free: list[Label]) -> lis
         outside = text.y < scene.box.y0
         if text.box.x0 > plots.x0 + 0.8 * plots.width and not unit_in(text.text):
             continue  # it heads a column of extra figures
-        edge = top if found else scene.box.y0
+        edge = min(top if found else scene.box.y0, top)
+        edge = min(
+            [edge, *(t.box.y0 for t in asides if t.y > text.y and apart(t.box, text.box) < t.size)]
+        )
         is_prose = len(text.text.split()) > MAX_TITLE_WORDS or (outside and text.text[-1] == ".")
         # OCR does not tell which text is bold, so only the gap says where a title ends.
         is_unbounded = outside or (bool(found) and text.colour is None)
+        if not found and scene.above and _heads_from_afar(text, scene.box, plots):
+            is_unbounded = False
         if is_prose or (is_unbounded and edge - text.box.y1 > 2.5 * text.size) or found[3:]:
+            break
+        is_astray = (
+            text.y > scene.box.y0 + scene.box.height / 3 and top - text.box.y1 > 5 * text.size
+        )
+        if is_astray:  # far from the plot, and not at the head of the figure
+            break
+        if found and any(_rules_off(rule, text, found[0]) for rule in scene.rules):
             break
         if found and _is_heading(found[0], scene) and (outside or not _outranks(text, found[0])):
             break
@@ -62,13 +52,51 @@ def figure_title(scene: Scene, plots: Box, top: float, free: list[Label]) -> lis
     return found
 
 
+def _rules_off(rule: Rect, upper: Label, lower: Label) -> bool:
+    """A rule that sits on a title parts it from what is above. One under a title underlines it."""
+    is_between = upper.box.y1 < rule.y0 < lower.box.y0 and rule.x0 <= lower.x <= rule.x1
+    return is_between and lower.box.y0 - rule.y1 < rule.y0 - upper.box.y1
+
+
+def _may_head(text: Label) -> bool:
+    is_value = len(text.text.split()) < 5 and any(
+        n.unit and n.span[0] < 2 for n in find_numbers(text.text)
+    )
+    is_aside = is_note(text) or is_value or read_amount(text.text) or is_comparison(text.text)
+    return not text.angle and has_words(text) and not is_aside
+
+
+def _heads_from_afar(text: Label, figure: Rect, plots: Rect) -> bool:
+    """Short bars leave a wide space under their title, which is still set in line with them."""
+    offset = min(abs(text.box.x0 - figure.x0), abs(text.x - plots.centre[0]))
+    is_short = len(text.text.split()) <= SHORT_TITLE_WORDS and text.box.width < 1.2 * figure.width
+    return is_short and not text.text[0].islower() and offset < 1.5 * text.size
+
+
+def title_aside(scene: Scene, plot: Rect, free: list[Label]) -> list[Label]:
+    """A ring leaves room at its left for its title, and for the line under that."""
+    texts = [text for text in blocks(_whole_lines(free)) if _may_head(text)]
+    left = [text for text in texts if text.box.x1 < plot.x0 and text.y < plot.y1]
+    if not left or any(text.y < plot.y0 and text not in left for text in texts):
+        return []
+    title = max(left, key=lambda text: (round(text.size), -text.y))
+    if not (_is_heading(title, scene) or title.text.isupper()) or title.y < plot.y0 - title.size:
+        return []
+    under = [t for t in left if t.box.y0 - title.y > 0 and apart(t.box, title.box) < t.size]
+    return [title, *under[:1]]
+
+
 def _whole_lines(labels: list[Label]) -> list[Label]:
     """A title may change size in mid-line."""
     lines: list[Label] = []
     for label in sorted(set(labels), key=lambda label: label.box.x0):
         for at, line in enumerate(lines):
             em = min(line.size, label.size)
-            if abs(line.box.y1 - label.box.y1) < 0.3 * em and apart(line.box, label.box) < 0.6 * em:
+            reach = 1.3 if line.sources[-1] is label.sources[0] else 0.6  # past a footnote mark
+            if (
+                abs(line.box.y1 - label.box.y1) < 0.3 * em
+                and apart(line.box, label.box) < reach * em
+            ):
                 lines[at] = joined([line, label])
                 break
         else:
@@ -76,7 +104,7 @@ def _whole_lines(labels: list[Label]) -> list[Label]:
     return lines
 
 
-def title_below(plots: Box, used: set[Label], free: list[Label]) -> list[Label]:
+def title_below(plots: Rect, used: set[Label], free: list[Label]) -> list[Label]:
     """Slides often centre a chart's title under it."""
     floor = max([plots.y1, *(label.box.y1 for label in used)])
     return [
@@ -91,14 +119,14 @@ def title_below(plots: Box, used: set[Label], free: list[Label]) -> list[Label]:
 
 def _is_heading(text: Label, scene: Scene) -> bool:
     stands_out = text.bold or text.size > 1.12 * scene.em
-    return stands_out and not text.italic and unit_in(text.text) != text.text
+    return stands_out and not text.italic and not is_unit(text.text) and text.text[0] != "("
 
 
 def _outranks(text: Label, other: Label) -> bool:
     return text.size > 1.1 * other.size or (text.italic and other.bold and not other.italic)
 
 
-def panel_title(plot: Box, others: list[Box], free: list[Label]) -> Label | None:
+def panel_title(plot: Rect, others: list[Rect], free: list[Label]) -> Label | None:
     """The text that stands over one of several plots, and over no other."""
     level = [other for other in others if other.y0 < plot.y1 and plot.y0 < other.y1]
     over = [o.y1 for o in others if o.y1 <= plot.y0 and o.x0 < plot.x1 and plot.x0 < o.x1]
@@ -116,22 +144,3 @@ def panel_title(plot: Box, others: list[Box], free: list[Label]) -> Label | None
         )
     ]
     return max(texts, key=lambda text: text.box.y1, default=None)
-
-
-def axis_title(axis: Axis, free: list[Label]) -> Label | None:
-    """The text that runs along a value axis, on the side away from the plot."""
-    span = along(axis.box, axis.flat)
-    texts = [
-        text
-        for text in (blocks(free) if axis.flat else free)
-        if bool(text.angle) != axis.flat
-        and _has_words(text)
-        and apart(text.box, axis.box) < 2.2 * text.size
-        and span.x0 < along(text.box, axis.flat).centre[0] < span.x1
-        and (text.y > axis.box.y1 or not axis.flat)
-    ]
-    return min(texts, key=lambda text: apart(text.box, axis.box), default=None)
-
-
-def _has_words(text: Label) -> bool:
-    return bool(re.search(r"[^\W\d_]{2}|^\(?[%$€£]\)?$", text.text))

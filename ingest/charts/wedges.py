@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from ingest.charts.marks import XY, Mark
-from store.geometry import Box
+from store.geometry import Rect
 
 TURN = 2 * math.pi
 MAX_SLICES = 40
@@ -19,7 +19,7 @@ class Wedge:
     start: float  # radians, clockwise on the page
     sweep: float
 
-    def angle_to(self, box: Box) -> float:
+    def angle_to(self, box: Rect) -> float:
         """How far round from the middle of the slice a box lies."""
         x, y = box.centre
         angle = math.atan2(y - self.centre[1], x - self.centre[0])
@@ -33,7 +33,9 @@ class Wedge:
 
 def find_pies(marks: list[Mark], em: float) -> list[list[Wedge]]:
     """Sets of slices that have one centre and radius, and make a whole turn."""
-    filled = {tuple(round(edge, 1) for edge in m.box): m for m in marks if m.fill}
+    filled = {
+        tuple(round(edge, 1) for edge in m.box): m for m in marks if m.fill or m.weight > em / 2
+    }
     wedges = [w for mark in filled.values() if (w := _wedge(mark)) and w.radius > 1.5 * em]
     pies: list[list[Wedge]] = []
     for wedge in sorted(wedges, key=lambda wedge: -wedge.sweep):
@@ -57,7 +59,8 @@ def _wedge(mark: Mark) -> Wedge | None:
     points = [b for a, b in pairwise((mark.outline[-1], *mark.outline)) if math.dist(a, b) > 0.01]
     if not 4 <= len(points) <= 1500 or max(mark.box.width, mark.box.height) < 6:
         return None
-    arc = max(_smooth_stretches(points), key=_length, default=[])
+    # A ring may be drawn as arcs with a thick pen.
+    arc = max(_smooth_stretches(points), key=_length, default=[]) if mark.fill else points
     centre = _centre(arc[0], arc[len(arc) // 3 or 1], arc[-1 - len(arc) // 4]) if arc[3:] else None
     if not centre:
         return None
@@ -68,6 +71,7 @@ def _wedge(mark: Mark) -> Wedge | None:
         return None
     angles = [math.atan2(y - centre[1], x - centre[0]) for x, y in arc]
     sweep = sum(_wrapped(after - before) for before, after in pairwise(angles))
+    radius += 0 if mark.fill else mark.weight / 2
     return Wedge(mark, centre, radius, angles[0] if sweep > 0 else angles[-1], abs(sweep))
 
 

@@ -101,7 +101,7 @@ def _unbroken(lines: list[Line]) -> list[Line]:
         last, end, start = whole[-1], whole[-1].tokens[-1], line.tokens[0]
         in_a_word = end.text[-1].isalpha() and start.text[0].islower() and end[2:5] == start[2:5]
         touching = -0.3 * line.size < start.box.x0 - end.box.x1 < 0.12 * line.size
-        level = not line.turn and shared_height(end.box, start.box) > 0.3 * line.size
+        level = not line.angle and shared_height(end.box, start.box) > 0.3 * line.size
         if in_a_word and touching and level:
             word = _joined(end, start, start.text)
             whole[-1] = replace(last, tokens=[*last.tokens[:-1], word, *line.tokens[1:]])

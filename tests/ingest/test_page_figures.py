@@ -3,7 +3,6 @@
 import pymupdf
 import pytest
 
-from ingest.layout import blocks
 from tests.ingest.pages import PROSE, box_of, holding, new_page, of_kind, paragraph, read
 
 PARTS = ["Water use by site", "Megalitres", "Lund", "Pune", "Recycled", "Source: site meters."]
@@ -52,7 +51,7 @@ def test_a_chart_is_one_figure_with_all_its_parts(tmp_path, font, size, rotation
 
 
 def test_a_fault_in_chart_reading_costs_only_the_data(tmp_path, monkeypatch):
-    monkeypatch.setattr(blocks, "read_chart", lambda *_: 1 / 0)
+    monkeypatch.setattr("ingest.charts.page.read_figure", lambda *_: 1 / 0)
     (figure,) = of_kind(read(chart_page()[0], tmp_path)[1], "figure")
     assert figure.chart is None and "Cork" in figure.markdown
 

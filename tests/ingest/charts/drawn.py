@@ -4,13 +4,14 @@ import io
 
 import pymupdf
 
-from ingest.charts.read import read_chart
+from benchmarks.charts import read_figure
+from ingest.page import read_page
 from store.geometry import WHOLE_PAGE
 
 BLUE, GOLD, GREEN, RED = (0.1, 0.3, 0.6), (0.8, 0.6, 0.1), (0.3, 0.6, 0.3), (0.8, 0.2, 0.2)
 
 
-class Canvas:
+class Drawing:
     def __init__(self, width=500, height=400):
         self.document = pymupdf.open()
         self.page = self.document.new_page(width=width, height=height)
@@ -33,8 +34,18 @@ class Canvas:
             self.text(left + value, y, str(label))
             left += 2 * value
 
+    def through_layout(self, folder):
+        self.document.save(folder / "drawn.pdf")
+        return read_page(folder / "drawn.pdf", 1)[0].blocks
+
     def read(self):
-        return read_chart(self.page, WHOLE_PAGE, [])
+        return read_chart(self.page)
+
+
+def read_chart(page, box=WHOLE_PAGE):
+    found = read_figure(page, box)
+    assert len(found) <= 1
+    return found[0].chart if found else None
 
 
 def table(chart):

@@ -3,21 +3,29 @@ import random
 import pytest
 from matplotlib.figure import Figure
 
-from ingest.charts.read import chart_markdown, read_chart
-from store.geometry import WHOLE_PAGE
-from tests.ingest.charts.drawn import BLUE, GOLD, GREEN, RED, Canvas, from_matplotlib, table
+from ingest.charts.markdown import chart_markdown
+from tests.ingest.charts.drawn import (
+    BLUE,
+    GOLD,
+    GREEN,
+    RED,
+    Drawing,
+    from_matplotlib,
+    read_chart,
+    table,
+)
 
 
 def survey():
-    canvas = Canvas()
-    canvas.text(60, 30, "Views of the merger", align=0, font="hebo", size=11)
-    canvas.text(60, 46, "% who say it is", align=0, font="tiit")
-    canvas.text(215, 70, "Very")
-    canvas.text(215, 80, "good")
-    canvas.text(285, 80, "Bad")
-    canvas.row(100, "Total", [40, 35], left=170)
-    canvas.row(125, "Men", [55, 20], left=140 + 2)
-    return canvas
+    drawing = Drawing()
+    drawing.text(60, 30, "Views of the merger", align=0, font="hebo", size=11)
+    drawing.text(60, 46, "% who say it is", align=0, font="tiit")
+    drawing.text(215, 70, "Very")
+    drawing.text(215, 80, "good")
+    drawing.text(285, 80, "Bad")
+    drawing.row(100, "Total", [40, 35], left=170)
+    drawing.row(125, "Men", [55, 20], left=140 + 2)
+    return drawing
 
 
 def test_headers_over_stacks_name_the_series_and_the_subtitle_gives_the_unit():
@@ -33,30 +41,30 @@ def test_headers_over_stacks_name_the_series_and_the_subtitle_gives_the_unit():
 
 
 def test_stacks_with_no_names_for_their_series_give_no_points():
-    canvas = Canvas()
-    canvas.row(100, "Total", [40, 35])
-    canvas.row(125, "Men", [55, 20])
-    assert not table(canvas.read())
+    drawing = Drawing()
+    drawing.row(100, "Total", [40, 35])
+    drawing.row(125, "Men", [55, 20])
+    assert not table(drawing.read())
 
 
 def test_labels_that_contradict_their_bars_give_no_points():
-    canvas = Canvas()
+    drawing = Drawing()
     for y, name, length, label in [
         (100, "Oslo", 80, 12),
         (125, "Rome", 30, 70),
         (150, "Bern", 50, 41),
     ]:
-        canvas.row(y, name, [length], printed=[label])
-    assert not table(canvas.read())
+        drawing.row(y, name, [length], printed=[label])
+    assert not table(drawing.read())
 
 
 def test_repeated_rows_take_the_heading_of_their_group():
-    canvas = Canvas()
+    drawing = Drawing()
     for top, heading, values in [(80, "Europe", (40, 25)), (150, "Asia", (61, 33))]:
-        canvas.text(60, top, heading, align=0, font="hebo")
-        canvas.row(top + 18, "Women", values[:1])
-        canvas.row(top + 38, "Men", values[1:])
-    assert table(canvas.read()) == {
+        drawing.text(60, top, heading, align=0, font="hebo")
+        drawing.row(top + 18, "Women", values[:1])
+        drawing.row(top + 38, "Men", values[1:])
+    assert table(drawing.read()) == {
         ("", "Europe: Women"): 40,
         ("", "Europe: Men"): 25,
         ("", "Asia: Women"): 61,
@@ -65,41 +73,41 @@ def test_repeated_rows_take_the_heading_of_their_group():
 
 
 def test_columns_of_bars_share_their_rows_and_take_their_own_headers():
-    canvas = Canvas()
+    drawing = Drawing()
     for left, header, values in [(150, "Owners", (40, 25, 30)), (300, "Renters", (12, 50, 44))]:
-        canvas.text(left, 80, header, align=0, font="hebo")
+        drawing.text(left, 80, header, align=0, font="hebo")
         for y, value in zip((100, 120, 140), values, strict=True):
-            canvas.block(left, y - 7, left + 2 * value, y + 7)
-            canvas.text(left + 2 * value + 3, y, str(value), align=0)
+            drawing.block(left, y - 7, left + 2 * value, y + 7)
+            drawing.text(left + 2 * value + 3, y, str(value), align=0)
     for y, name in zip((100, 120, 140), ("North", "South", "West"), strict=True):
-        canvas.text(140, y, name, align=1)
-    found = table(canvas.read())
+        drawing.text(140, y, name, align=1)
+    found = table(drawing.read())
     assert (len(found), found["Owners", "South"], found["Renters", "West"]) == (6, 25, 44)
 
 
 def test_a_name_on_top_of_its_bar_and_a_track_behind_it():
-    canvas = Canvas()
+    drawing = Drawing()
     for y, name, share in [(100, "Recycled paper", 72), (140, "Recycled steel", 31)]:
-        canvas.text(50, y - 14, name, align=0)
-        canvas.block(50, y - 6, 350, y + 6, (0.9, 0.9, 0.9))
-        canvas.block(50, y - 6, 50 + 3 * share, y + 6, GREEN)
-        canvas.text(55 + 3 * share, y, f"{share}%", align=0)
-    assert table(canvas.read()) == {("", "Recycled paper"): 72, ("", "Recycled steel"): 31}
+        drawing.text(50, y - 14, name, align=0)
+        drawing.block(50, y - 6, 350, y + 6, (0.9, 0.9, 0.9))
+        drawing.block(50, y - 6, 50 + 3 * share, y + 6, GREEN)
+        drawing.text(55 + 3 * share, y, f"{share}%", align=0)
+    assert table(drawing.read()) == {("", "Recycled paper"): 72, ("", "Recycled steel"): 31}
 
 
 def test_decimal_commas_and_footnote_marks_are_not_digits():
-    canvas = Canvas()
-    canvas.row(100, "2022", [41.5], printed=["41,5"])
-    canvas.row(125, "2023", [62.25], printed=["62,25"])
-    canvas.text(223.6, 122, "1)", size=5, align=0)
-    assert table(canvas.read()) == {("", "2022"): 41.5, ("", "2023"): 62.25}
+    drawing = Drawing()
+    drawing.row(100, "2022", [41.5], printed=["41,5"])
+    drawing.row(125, "2023", [62.25], printed=["62,25"])
+    drawing.text(223.6, 122, "1)", size=5, align=0)
+    assert table(drawing.read()) == {("", "2022"): 41.5, ("", "2023"): 62.25}
 
 
 def test_a_table_with_coloured_cells_is_no_chart():
-    canvas = Canvas()
+    drawing = Drawing()
     for y, name, colour in [(100, "Oslo", BLUE), (125, "Rome", GOLD), (150, "Bern", RED)]:
-        canvas.row(y, name, [40], colours=[colour], printed=[y // 3])
-    assert canvas.read() is None
+        drawing.row(y, name, [40], colours=[colour], printed=[y // 3])
+    assert drawing.read() is None
 
 
 def bars(values, **options):
@@ -110,7 +118,7 @@ def bars(values, **options):
 
 
 def read(figure):
-    return read_chart(from_matplotlib(figure)[0], WHOLE_PAGE, [])
+    return read_chart(from_matplotlib(figure)[0])
 
 
 def test_an_axis_that_starts_above_zero_and_a_bar_that_runs_off_it():
@@ -135,8 +143,8 @@ def test_nothing_is_measured_between_two_axes_but_their_range_is_kept():
     assert chart.axis[0] == 0 and 400 <= chart.axis[1] < 450
 
 
-def test_floating_bars_are_not_measured():
-    assert not table(read(bars([50, 20, -30], bottom=[0, 50, 70])[0]))
+def test_bars_that_float_anywhere_are_not_measured():
+    assert not table(read(bars([50, 20, 30], bottom=[0, 40, 15])[0]))
 
 
 def test_series_told_apart_only_by_outline_give_no_points():
@@ -159,69 +167,69 @@ def test_a_total_over_a_stack_is_a_series_of_its_own():
 
 @pytest.mark.parametrize("count", [300, 30_000])
 def test_a_drawing_of_many_shapes_gives_no_points(count):
-    rng, canvas = random.Random(count), Canvas()
+    rng, drawing = random.Random(count), Drawing()
     shapes = (
         f"{rng.random():.2f} 0 0 rg {rng.uniform(0, 480):.1f} {rng.uniform(0, 380):.1f} "
         f"{rng.uniform(1, 30):.1f} 8 re f"
         for _ in range(count)
     )
     for at in range(40):
-        canvas.text(rng.uniform(0, 480), rng.uniform(0, 380), rng.choice([str(at), "Valve"]))
-    canvas.document.update_stream(canvas.page.get_contents()[0], "\n".join(shapes).encode())
-    assert not table(canvas.read())
+        drawing.text(rng.uniform(0, 480), rng.uniform(0, 380), rng.choice([str(at), "Valve"]))
+    drawing.document.update_stream(drawing.page.get_contents()[0], "\n".join(shapes).encode())
+    assert not table(drawing.read())
 
 
 def test_a_name_of_several_lines_belongs_to_its_whole_group():
-    canvas = Canvas()
+    drawing = Drawing()
     for x, name, colour in [(150, "Women", BLUE), (220, "Men", GOLD)]:
-        canvas.block(x, 37, x + 6, 43, colour)
-        canvas.text(x + 9, 40, name, align=0)
+        drawing.block(x, 37, x + 6, 43, colour)
+        drawing.text(x + 9, 40, name, align=0)
     for y, lines, values in [
         (100, ["Took a course", "during the year"], (40, 55)),
         (160, ["Moved to a new", "role or site"], (20, 30)),
     ]:
         for at, (line, value, colour) in enumerate(zip(lines, values, [BLUE, GOLD], strict=True)):
-            canvas.text(140, y + 2 + 11 * at, line, align=1)
-            canvas.block(150, y - 7 + 14 * at, 150 + 2 * value, y + 7 + 14 * at, colour)
-            canvas.text(160 + 2 * value, y + 14 * at, str(value))
-    found = table(canvas.read())
+            drawing.text(140, y + 2 + 11 * at, line, align=1)
+            drawing.block(150, y - 7 + 14 * at, 150 + 2 * value, y + 7 + 14 * at, colour)
+            drawing.text(160 + 2 * value, y + 14 * at, str(value))
+    found = table(drawing.read())
     assert found["Men", "Took a course during the year"] == 55
     assert found["Women", "Moved to a new role or site"] == 20
 
 
 def test_a_name_that_was_covered_by_another_is_not_read():
-    canvas = Canvas()
+    drawing = Drawing()
     for y, name, value in [(100, "North", 40), (120, "Sou", 25), (140, "West", 60)]:
-        canvas.row(y, name, [value])
-    canvas.block(100, 113, 145, 127, (1, 1, 1))
-    canvas.text(140, 120, "South", align=1)
-    assert table(canvas.read()) == {("", "North"): 40, ("", "South"): 25, ("", "West"): 60}
+        drawing.row(y, name, [value])
+    drawing.block(100, 113, 145, 127, (1, 1, 1))
+    drawing.text(140, 120, "South", align=1)
+    assert table(drawing.read()) == {("", "North"): 40, ("", "South"): 25, ("", "West"): 60}
 
 
 def test_a_table_that_would_leave_most_of_the_numbers_out_is_not_given():
-    canvas = Canvas()
-    canvas.row(100, "North", [40])
-    canvas.row(120, "South", [25])
-    assert len(table(canvas.read())) == 2
-    canvas = Canvas()
-    canvas.row(100, "North", [40])
-    canvas.row(120, "South", [25])
+    drawing = Drawing()
+    drawing.row(100, "North", [40])
+    drawing.row(120, "South", [25])
+    assert len(table(drawing.read())) == 2
+    drawing = Drawing()
+    drawing.row(100, "North", [40])
+    drawing.row(120, "South", [25])
     for at in range(20):
-        canvas.text(40 + 22 * at, 250 + at * 37 % 100, str(11 + at * 29 % 83))
-    assert not table(canvas.read())
+        drawing.text(40 + 22 * at, 250 + at * 37 % 100, str(11 + at * 29 % 83))
+    assert not table(drawing.read())
 
 
 def test_the_name_of_a_category_with_no_bar_does_not_spoil_its_neighbours():
-    canvas = Canvas()
+    drawing = Drawing()
     for at, (name, value) in enumerate(
         {"Wind": 40, "Sun": 25, "Oil": 0, "Gas": 60, "Coal": 9}.items()
     ):
         x = 100 + 40 * at
         if value:
-            canvas.block(x - 14, 300 - 2 * value, x + 14, 300)
-            canvas.text(x, 292 - 2 * value, str(value))
-        canvas.text(x, 310, name)
-    assert table(canvas.read()) == {
+            drawing.block(x - 14, 300 - 2 * value, x + 14, 300)
+            drawing.text(x, 292 - 2 * value, str(value))
+        drawing.text(x, 310, name)
+    assert table(drawing.read()) == {
         ("", "Wind"): 40,
         ("", "Sun"): 25,
         ("", "Gas"): 60,

@@ -1,15 +1,14 @@
 import pytest
 from matplotlib.figure import Figure
 
-from ingest.charts.read import read_chart
 from store.geometry import WHOLE_PAGE, Box
-from tests.ingest.charts.drawn import from_matplotlib, table
+from tests.ingest.charts.drawn import from_matplotlib, read_chart, table
 
 
 def plotted(draw, box=WHOLE_PAGE):
     figure = Figure()
     draw(figure.subplots())
-    return read_chart(from_matplotlib(figure)[0], box, [])
+    return read_chart(from_matplotlib(figure)[0], box)
 
 
 def test_years_between_the_ticks_are_named():

@@ -3,10 +3,9 @@ import pytest
 
 from benchmarks.charts import is_right, read_seeded
 from benchmarks.charts_seeded import seeded_chart
-from ingest.charts.read import read_chart
 from store.elements import Point
 from store.geometry import WHOLE_PAGE, Box
-from tests.ingest.charts.drawn import table
+from tests.ingest.charts.drawn import read_chart, table
 
 
 def test_seeded_charts_are_read_right():
@@ -29,7 +28,7 @@ def test_the_score_counts_a_wrong_name_or_value():
 @pytest.mark.parametrize(("drawn", "rotate"), [(0, 0), (90, 90), (180, 180), (90, 0), (0, 270)])
 def test_turned_and_cropped_pages_give_the_same_points_in_the_viewers_frame(seed, drawn, rotate):
     source = pymupdf.open(stream=seeded_chart(seed)[1])
-    plain = read_chart(source[0], WHOLE_PAGE, [])
+    plain = read_chart(source[0])
     width, height = source[0].rect.br
     width, height = (height, width) if drawn % 180 else (width, height)
     window = pymupdf.Rect(70, 30, 70 + width, 30 + height)
@@ -39,7 +38,7 @@ def test_turned_and_cropped_pages_give_the_same_points_in_the_viewers_frame(seed
     page.set_cropbox(window)
     page.set_rotation(rotate)
 
-    chart = read_chart(document.reload_page(page), WHOLE_PAGE, [])
+    chart = read_chart(document.reload_page(page))
 
     assert plain.points
     assert table(chart) == pytest.approx(table(plain), rel=0.002)

@@ -1,19 +1,53 @@
-"""Time axes that name only some of their years."""
+"""The names of places along a category axis, which may name only some of its years."""
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 from statistics import linear_regression
 
-from ingest.charts.labels import Label
+from ingest.charts.categories import names_under
+from ingest.charts.labels import Label, joined
 from ingest.charts.scene import runs
-from store.geometry import Box
+from language.periods import YEAR
+from store.geometry import Rect
 
-_YEAR = re.compile(r"(?:19|20)\d\d|['’‘]?\d\d")
+_YEAR = re.compile(rf"{YEAR}|['’‘]?\d\d")
 _ON_THE_YEAR = 0.12
+_SAME_PLACE = 0.5  # points
+_MONTHLY = 8  # vertices a year
 
 
-def by_year(
-    spots: list[float], printed: set[float], plot: Box, labels: list[Label]
+def place_of(x: float) -> float:
+    return round(x, 1)
+
+
+def named_places(
+    vertices: list[float], printed: set[float], plot: Rect, labels: list[Label]
+) -> dict[float, Label]:
+    """The name under each vertex that has one to itself. `printed` are those with a number."""
+    xs = sorted(set(map(place_of, vertices)))
+    spots = [xs[0], *(b for a, b in pairwise(xs) if b - a > _SAME_PLACE)]
+    names = names_under(spots, plot.y1, labels)
+    found = {spot: name for spot, name in zip(spots, names, strict=True) if name}
+    if len(found) < len(spots):
+        numbered = {spot for spot in spots if any(abs(x - spot) < 0.6 for x in printed)}
+        years = _by_year(spots, numbered, plot, labels)
+        found = found if years is None else years
+    if len(found) < 2:
+        return {}
+    return {x: found[spot] for x in xs for spot in found if abs(x - spot) <= _SAME_PLACE}
+
+
+def places_of_years(vertices: list[float], plot: Rect, labels: list[Label]) -> dict[float, Label]:
+    """A smoothed outline has vertices anywhere, but is still yearly if it has only a few a year."""
+    ticks = _year_ticks(plot, labels)
+    is_yearly = all(b - a == 1 for a, b in pairwise(ticks.values()))
+    is_smooth = len({round(x) for x in vertices}) < _MONTHLY * len(ticks)
+    return {tick.x: joined([tick]) for tick in ticks} if is_yearly and is_smooth else {}
+
+
+def _by_year(
+    spots: list[float], printed: set[float], plot: Rect, labels: list[Label]
 ) -> dict[float, Label] | None:
     """The year of each vertex that is alone in it; None if the axis is not of years.
 
@@ -47,7 +81,7 @@ def _x(label: Label) -> float:
     return label.x
 
 
-def _year_ticks(plot: Box, labels: list[Label]) -> dict[Label, int]:
+def _year_ticks(plot: Rect, labels: list[Label]) -> dict[Label, int]:
     under = [
         label
         for label in labels

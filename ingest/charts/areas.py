@@ -1,0 +1,113 @@
+"""Area charts: how much of each filled shape shows over each named place."""
+
+from itertools import pairwise
+
+from ingest.charts import panels as why
+from ingest.charts.axes import Axis, axes_of
+from ingest.charts.categories import lines_of
+from ingest.charts.labels import Label
+from ingest.charts.legends import Legend
+from ingest.charts.marks import Mark, is_white
+from ingest.charts.panels import Panel, Value
+from ingest.charts.places import named_places, places_of_years
+from ingest.charts.scene import Scene
+from store.geometry import Rect
+
+MAX_AREAS = 30
+HAIR = 0.3  # points
+Span = tuple[float, float]  # top and bottom
+
+MAY_OVERLAP = "Its two areas are read as stacked, but one may be drawn in front of the other."
+
+
+def read_areas(scene: Scene, axes: list[Axis], legend: Legend) -> list[Panel]:
+    plots: dict[Axis, list[Mark]] = {}
+    for mark in scene.marks:
+        if _is_area(mark, scene.em) and len(own := axes_of(mark.box, False, axes)) == 1:
+            plots.setdefault(own[0], []).append(mark)
+    linear = {axis: areas for axis, areas in plots.items() if not axis.log}
+    return [_panel(areas[:MAX_AREAS], axis, scene, legend) for axis, areas in linear.items()]
+
+
+def _is_area(mark: Mark, em: float) -> bool:
+    """An outline that runs once to the right and once back, and is no rectangle."""
+    if not mark.fill or is_white(mark.fill) or mark.box.width < 3 * em or mark.is_round:
+        return False
+    if mark.area < em**2:
+        return False
+    steps = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise((*mark.outline, mark.outline[0]))]
+    ways = [dx > 0 for dx, _ in steps if abs(dx) > HAIR]
+    turns = sum(a != b for a, b in pairwise(ways + ways[:1]))
+    return turns == 2 and any(abs(dx) > em / 2 and abs(dy) > HAIR for dx, dy in steps)
+
+
+def _panel(areas: list[Mark], axis: Axis, scene: Scene, legend: Legend) -> Panel:
+    box = Rect.around(area.box for area in areas)
+    keys = {area: legend.key_for(area, near=box) for area in areas}
+    names = {area: key.name.text for area, key in keys.items() if key}
+    if not names and (areas[1:] or box.width < scene.box.width / 2):
+        return Panel("area", box, no_data=why.NO_SERIES)
+    names = names or {areas[0]: ""}
+    used = legend.labels(keys.values())
+    texts = [label for label in scene.labels if label not in used and label not in axis.ticks]
+    zero = axis.intercept / axis.slope
+    plot = box._replace(y1=min(box.y1, zero))
+    xs = [x for area in areas for x, _ in area.nodes]
+    places = named_places(xs, set(), plot, texts) or places_of_years(xs, plot, texts)
+    places = dict({name.text: (x, name) for x, name in places.items()}.values())
+    panel = Panel("area", box, used=used | lines_of(places.values()), no_data=why.NO_CATEGORIES)
+    for x, name in sorted(places.items(), key=lambda place: place[0]):
+        # A shape may be painted twice, as when hatching lies over it.
+        spans = dict({a.colour: (a, span) for a in areas if (span := _span(a, x))}.values())
+        if _cross(spans):
+            return Panel("area", box, no_data=why.OVERLAPPING)
+        panel.values += _values(x, name, spans, names, axis)
+        if len(areas) == len(spans) == 2 and _shown(spans)[areas[0]] != spans[areas[0]]:
+            panel.doubt = MAY_OVERLAP
+    panel.no_data = "" if panel.values else panel.no_data
+    return panel
+
+
+def _values(
+    x: float, place: Label, spans: dict[Mark, Span], names: dict[Mark, str], axis: Axis
+) -> list[Value]:
+    values: dict[str, Value] = {}
+    for area, (top, bottom) in _shown(spans).items():
+        if area in names and bottom - top > HAIR:
+            high, low = axis.value(-top), axis.value(-bottom)
+            stands = -bottom < axis.places[0] + 1 and low > 0  # on an axis that starts above zero
+            size = axis.rounded(high if stands else (high - low) * (1 if high + low > 0 else -1))
+            box = Rect(x - 2, top, x + 2, bottom)
+            value = Value(names[area], place.text, size, box, axis.unit, axis=axis, stacked=True)
+            values.setdefault(names[area], value)
+    return list(values.values())
+
+
+def _span(area: Mark, x: float) -> Span | None:
+    if not area.box.x0 - 1 < x < area.box.x1 + 1:
+        return None
+    x = min(max(x, area.box.x0 + HAIR), area.box.x1 - HAIR)
+    ys = [
+        y0 + (y1 - y0) * (x - x0) / (x1 - x0)
+        for (x0, y0), (x1, y1) in pairwise((*area.outline, area.outline[0]))
+        if min(x0, x1) <= x < max(x0, x1)
+    ]
+    return (max(min(ys), area.box.y0), min(max(ys), area.box.y1)) if ys else None
+
+
+def _shown(spans: dict[Mark, Span]) -> dict[Mark, Span]:
+    """Stacked areas are often all drawn from the base, the lower painted over the upper."""
+    shown = {}
+    for at, (area, (top, bottom)) in enumerate(spans.items()):
+        for later, (upper, lower) in list(spans.items())[at + 1 :]:
+            if later.opaque and upper < bottom <= lower + HAIR:
+                bottom = upper
+            elif later.opaque and upper - HAIR <= top < lower:
+                top = lower
+        shown[area] = top, bottom
+    return shown
+
+
+def _cross(spans: dict[Mark, Span]) -> bool:
+    """An area that hides the top of an earlier one is in front of it, and not stacked."""
+    return any(top - bottom > 1 for top, bottom in _shown(spans).values())
