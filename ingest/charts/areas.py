@@ -92,7 +92,8 @@ def _span(area: Mark, x: float) -> Span | None:
         for (x0, y0), (x1, y1) in pairwise((*area.outline, area.outline[0]))
         if min(x0, x1) <= x < max(x0, x1)
     ]
-    return (max(min(ys), area.box.y0), min(max(ys), area.box.y1)) if ys else None
+    is_there = ys and max(ys) - min(ys) > HAIR
+    return (max(min(ys), area.box.y0), min(max(ys), area.box.y1)) if is_there else None
 
 
 def _shown(spans: dict[Mark, Span]) -> dict[Mark, Span]:
