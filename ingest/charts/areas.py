@@ -6,15 +6,15 @@ from ingest.charts import panels as why
 from ingest.charts.axes import Axis, axes_of
 from ingest.charts.categories import lines_of
 from ingest.charts.labels import Label
-from ingest.charts.legends import Legend
-from ingest.charts.marks import Mark, is_white
+from ingest.charts.legends import SHADE, Legend
+from ingest.charts.marks import Colour, Mark, colour_gap, is_white
 from ingest.charts.panels import Panel, Value
 from ingest.charts.places import named_places, places_of_years
 from ingest.charts.scene import Scene
 from store.geometry import Rect
 
 MAX_AREAS = 30
-HAIR = 0.3  # points
+HAIR, THIN = 0.3, 4  # points
 Span = tuple[float, float]  # top and bottom
 
 MAY_OVERLAP = "Its two areas are read as stacked, but one may be drawn in front of the other."
@@ -57,22 +57,23 @@ def _panel(areas: list[Mark], axis: Axis, scene: Scene, legend: Legend) -> Panel
     places = dict({name.text: (x, name) for x, name in places.items()}.values())
     panel = Panel("area", box, used=used | lines_of(places.values()), no_data=why.NO_CATEGORIES)
     for x, name in sorted(places.items(), key=lambda place: place[0]):
-        # A shape may be painted twice, as when hatching lies over it.
-        spans = dict({a.colour: (a, span) for a in areas if (span := _span(a, x))}.values())
-        if _cross(spans):
+        spans = {area: span for area in areas if (span := _span(area, x))}
+        bands = _shown(spans)
+        if bands is None:
             return Panel("area", box, no_data=why.OVERLAPPING)
-        panel.values += _values(x, name, spans, names, axis)
-        if len(areas) == len(spans) == 2 and _shown(spans)[areas[0]] != spans[areas[0]]:
+        seen = {area: band for area, band in bands.items() if _is_seen(area, x, band, scene)}
+        panel.values += _values(x, name, seen, names, axis)
+        if len(areas) == len(bands) == 2 and bands[areas[0]] != spans[areas[0]]:
             panel.doubt = MAY_OVERLAP
     panel.no_data = "" if panel.values else panel.no_data
     return panel
 
 
 def _values(
-    x: float, place: Label, spans: dict[Mark, Span], names: dict[Mark, str], axis: Axis
+    x: float, place: Label, bands: dict[Mark, Span], names: dict[Mark, str], axis: Axis
 ) -> list[Value]:
     values: dict[str, Value] = {}
-    for area, (top, bottom) in _shown(spans).items():
+    for area, (top, bottom) in bands.items():
         if area in names and bottom - top > HAIR:
             high, low = axis.value(-top), axis.value(-bottom)
             stands = -bottom < axis.places[0] + 1 and low > 0  # on an axis that starts above zero
@@ -96,19 +97,33 @@ def _span(area: Mark, x: float) -> Span | None:
     return (max(min(ys), area.box.y0), min(max(ys), area.box.y1)) if is_there else None
 
 
-def _shown(spans: dict[Mark, Span]) -> dict[Mark, Span]:
-    """Stacked areas are often all drawn from the base, the lower painted over the upper."""
-    shown = {}
-    for at, (area, (top, bottom)) in enumerate(spans.items()):
-        for later, (upper, lower) in list(spans.items())[at + 1 :]:
-            if later.opaque and upper < bottom <= lower + HAIR:
-                bottom = upper
-            elif later.opaque and upper - HAIR <= top < lower:
-                top = lower
-        shown[area] = top, bottom
-    return shown
+def _shown(spans: dict[Mark, Span]) -> dict[Mark, Span] | None:
+    """The band that each colour shows. Stacked areas are often all drawn from the base.
+
+    None where one hides another, or cuts it in two: they stand in front, and are not stacked.
+    """
+    if not any(area.opaque for area in spans):
+        return spans
+    spans = {area: span for area, span in spans.items() if area.opaque}  # the rest are tints
+    bands: dict[Colour, tuple[Mark, Span]] = {}
+    for top, bottom in pairwise(sorted({edge for span in spans.values() for edge in span})):
+        over = [area for area, (upper, lower) in spans.items() if upper <= top and bottom <= lower]
+        if over and bottom - top > HAIR:
+            area, (start, end) = bands.get(over[-1].colour, (over[-1], (top, top)))
+            if top - end > 1:
+                return None
+            bands[area.colour] = area, (start, bottom)
+    tops = [top for _, (top, _) in bands.values()]
+    hidden = [top for area, (top, _) in spans.items() if area.colour not in bands]
+    is_stacked = all(any(abs(top - other) < 1 for other in tops) for top in hidden)
+    return dict(bands.values()) if is_stacked else None
 
 
-def _cross(spans: dict[Mark, Span]) -> bool:
-    """An area that hides the top of an earlier one is in front of it, and not stacked."""
-    return any(top - bottom > 1 for top, bottom in _shown(spans).values())
+def _is_seen(area: Mark, x: float, band: Span, scene: Scene) -> bool:
+    """Masks and clips can hide what the outlines promise, so the page's pixels must agree."""
+    top, bottom = band
+    if not scene.colour_at or not area.opaque or bottom - top < THIN:
+        return True
+    x = min(max(x, area.box.x0 + 1), area.box.x1 - 1)
+    shades = [scene.colour_at(x, top + (bottom - top) * step / 10) for step in range(1, 10)]
+    return sum(colour_gap(shade, area.colour) < SHADE for shade in shades) >= 7

@@ -22,7 +22,7 @@ from ingest.layout.parts import Line, type_size
 from language.periods import find_periods
 from store.geometry import Rect
 
-MAX_HEADING_WORDS = 12
+MAX_HEADING_WORDS = 16
 MAX_LABEL_WORDS = 30
 MAX_CALLOUTS = 60  # more are the cells of a table
 
@@ -99,7 +99,8 @@ def read_headlines(scene: Scene) -> list[Headline]:
     claims = [claim for claim in claims if claim.text not in bands.values()]
     owned = {callout: _uncontested(callout, claims) for callout in callouts}
     spoken_for = {text for own in owned.values() for text in own.values()}
-    headings = _column_headings(callouts, [text for text in texts if text not in spoken_for])
+    free = [text for text in texts if text not in spoken_for]
+    headings = _column_headings(callouts, free, scene.rules)
     headlines = []
     for callout, band in bands.items():
         own = owned[callout]
@@ -179,7 +180,9 @@ def _ruled_off(number: Label, text: Label, scene: Scene) -> bool:
     )
 
 
-def _column_headings(callouts: list[Callout], texts: list[Label]) -> dict[Callout, Label]:
+def _column_headings(
+    callouts: list[Callout], texts: list[Label], rules: list[Rect]
+) -> dict[Callout, Label]:
     """For a row of like numbers, the row of distinct headings over it, past any icons."""
     found: dict[Callout, Label] = {}
     levels = runs(callouts, lambda callout: callout.label.y, 3)
@@ -195,11 +198,15 @@ def _column_headings(callouts: list[Callout], texts: list[Label]) -> dict[Callou
             ),
             default=0.0,
         )
+        # A heading is not found across a paragraph, or a rule that spans the row.
+        walls = [t.box for t in texts if len(t.text.split()) > MAX_HEADING_WORDS]
+        walls = [box for box in walls if box.x0 < xs[-1] and xs[0] < box.x1]
+        walls += [rule for rule in rules if rule.x0 < xs[0] - pitch and xs[-1] < rule.x1]
+        ceiling = max([ceiling, *(wall.y1 for wall in walls if wall.y1 < top)])
         over = [
             t
             for t in texts
             if max(top - 5 * size, ceiling) < t.box.y1 < top and t.box.width < 1.2 * pitch
-            if len(t.text.split()) <= MAX_HEADING_WORDS
         ]
         for tier in reversed(runs(over, lambda text: text.box.y0, size / 6)):
             own = [[t for t in tier if abs(t.x - c.label.x) < 0.3 * pitch] for c in row]
@@ -276,7 +283,12 @@ def _headline(callout: Callout, own: dict[str, Label], group: Label | None) -> H
     value = Value.of(group.text if group else "", name, amount, box)
     values = [value]
     for period, then in earlier:
-        dated = Value.of(value.series, f"{_undated(name)} – {period}", then, box)
+        dated = Value.of(
+            value.series,
+            f"{_undated(name.partition(' – ')[0] if 'above' in own else name)} – {period}",
+            then,
+            box,
+        )
         if then.unit or amount.scale == 1:
             values.append(replace(dated, unit=then.unit or value.unit))
     return Headline(callout.label, tuple(values), (*own.values(), *filter(None, [group])))

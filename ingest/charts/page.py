@@ -12,7 +12,7 @@ import pymupdf
 from ingest.charts.headlines import clusters_of, has_large_numbers, read_headlines
 from ingest.charts.labels import SWATCH, Label, blocks, labels_of
 from ingest.charts.legends import outside_legend
-from ingest.charts.marks import Mark, Path, block, clipped_paths, path_marks
+from ingest.charts.marks import Colour, Mark, Path, block, clipped_paths, path_marks
 from ingest.charts.panels import TOO_LARGE, Reading
 from ingest.charts.raster import Picture
 from ingest.charts.read import infographic, read_figure
@@ -165,7 +165,14 @@ class PageCharts:
         homes = [r for r in self.regions if r is figure or not _stands_alone(r, figure)]
         labels = [label for label in self._labels_in(homes) if box.holds_centre_of(label.box)]
         marks = self._marks(box, labels) if len(labels) <= MAX_LABELS else []
-        return Scene(box, _worded(labels), marks, self._above(figure, box, homes))
+        return Scene(
+            box, _worded(labels), marks, self._above(figure, box, homes), colour_at=self._colour_at
+        )
+
+    def _colour_at(self, x: float, y: float) -> Colour:
+        pixel = self.canvas.pixels[self.canvas.window(Rect(x, y, x, y))]
+        red, green, blue = pixel.mean(axis=(0, 1)) / 255 if pixel.size else (1, 1, 1)
+        return red, green, blue
 
     def _above(self, figure: Region, box: Rect, homes: list[Region]) -> list[Label]:
         """The text between a figure and the passage, table or figure over it."""

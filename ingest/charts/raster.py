@@ -17,8 +17,8 @@ from store.geometry import Rect
 MAX_COLOURS = 14  # charts are drawn in a few flat colours; photographs are not
 _SAME = 14  # of 255: what JPEG does to a flat colour
 _RAYS = 720
+MIN_FLAT = 0.45  # of the pixels; a photograph has fewer
 MIN_SIDE = 20  # pixels
-MAX_OUTLINE = 4  # pixels
 
 
 class Picture:
@@ -52,6 +52,8 @@ class Picture:
 def _flat_colours(pixels: np.ndarray) -> Iterator[tuple[Colour, np.ndarray]]:
     edges = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
     flat = pixels[cv2.inRange(edges, (0, 0, 0), (6, 6, 6)) > 0][::5].astype(np.int32)
+    if 5 * len(flat) < MIN_FLAT * pixels.shape[0] * pixels.shape[1]:
+        return
     total, least = len(flat), max(12, len(flat) // 3000)
     background = np.median(np.concatenate([*pixels[[0, -1]], pixels[:, 0], pixels[:, -1]]), axis=0)
     for _ in range(MAX_COLOURS):

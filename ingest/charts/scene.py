@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from ingest.charts.amounts import Amount, mark_of, read_amounts
 from ingest.charts.labels import Label
-from ingest.charts.marks import XY, Mark
+from ingest.charts.marks import XY, Colour, Mark
 from language.quantities import DecimalMark
 from store.geometry import Rect
 
@@ -25,6 +25,7 @@ class Scene:
     marks: list[Mark]
     above: list[Label] = field(default_factory=list)  # over the figure: perhaps its title
     raster: bool = False  # its marks were traced from pixels
+    colour_at: Callable[[float, float], Colour] | None = None  # in the page's render
 
     @cached_property
     def amounts(self) -> dict[Label, Amount]:
