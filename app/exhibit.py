@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -14,7 +15,7 @@ from retrieval.index.engine import Engine
 from retrieval.search import Searcher
 from store.blob_cache import BlobCache
 from store.blobs import Blobs, FolderBlobs
-from store.errors import Unavailable
+from store.errors import NotFound, Unavailable
 from store.store import Store
 
 if TYPE_CHECKING:
@@ -67,6 +68,12 @@ class Exhibit:
         self, kind: type[BaseException] | None, error: object, trace: TracebackType | None
     ) -> None:
         self.close()
+
+
+def require_data(settings: Settings) -> None:
+    parts = (settings.home / name for name in (DATABASE_FILE, BLOBS_FOLDER))
+    if not (settings.database_url or any(map(os.path.exists, parts))):
+        raise NotFound(f"{settings.home} holds no Exhibit data.", "Check EXHIBIT_HOME.")
 
 
 @cache

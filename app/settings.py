@@ -31,6 +31,7 @@ class Settings(BaseSettings):
     run_jobs: bool = True  # off for a server or command that leaves them to the workers
     reread: bool = True  # an idle server reads again what an older release read
     parser: Literal["pymupdf", "docling"] = "pymupdf"
+    user_agent: str | None = Field(default=None, pattern=r"^[!-~]([ -~]*[!-~])?$")  # for downloads
 
     vlm_url: str | None = None
     vlm_model: str | None = None

@@ -1,5 +1,7 @@
 """Why an edited template cannot be used, found out before it is saved."""
 
+import re
+from collections.abc import Iterator
 from difflib import get_close_matches
 
 from jinja2 import StrictUndefined, TemplateSyntaxError, meta, nodes
@@ -11,6 +13,11 @@ MAX_CHARACTERS = 50_000
 MAX_TRIAL_OUTPUT = 2 * MAX_CHARACTERS
 LISTS = {"section", "notes", "headers", "row_labels", "labels", "sectors", "frameworks"}
 NUMBERS = {"number", "rows_left_out"}
+# Of those that the shipped template writes out, the ones that it is pointless without.
+ESSENTIAL = {"question", "text", "expected", "answer"}
+ESSENTIAL_IN = {"answer_source": {"number", "markdown"}}
+LIST_LENGTHS = (0, 1, 2, 3, 12)
+SAMPLE_TEXTS = ("", "Sample")
 
 
 def fault_in(name: str, text: str) -> str | None:
@@ -20,7 +27,7 @@ def fault_in(name: str, text: str) -> str | None:
     if len(text) > MAX_CHARACTERS:
         return f"it has more than {MAX_CHARACTERS:,} characters"
     try:
-        return _fault_in_source(name, text) or _fault_in_trial(name, text)
+        return _fault_in_source(name, text) or _fault_in_trials(name, text)
     except TemplateSyntaxError as error:
         return f"line {error.lineno}: {error.message}"
     except Exception as error:
@@ -39,15 +46,35 @@ def _fault_in_source(name: str, text: str) -> str | None:
             f" (did you mean {near!r}?)" for near in get_close_matches(unknown, allowed, 1)
         )
         return f"there is no variable {unknown!r}{guess}; it has {', '.join(allowed) or 'none'}"
+    for data in tree.find_all(nodes.TemplateData):
+        for braced in set(re.findall(r"\{\s*(\w+)\s*\}", data.data)).intersection(allowed):
+            return f"line {data.lineno}: write {{{{ {braced} }}}}, with two braces on each side"
+    used = meta.find_undeclared_variables(tree)
+    for name_left_out in sorted((ESSENTIAL | ESSENTIAL_IN.get(name, set())) & {*allowed} - used):
+        return f"it leaves out {{{{ {name_left_out} }}}}"
     return None
 
 
-def _fault_in_trial(name: str, text: str) -> str | None:
+def _fault_in_trials(name: str, text: str) -> str | None:
     full: dict[str, object] = dict.fromkeys(variables(name), "Sample words 2024")
     full |= {each: 1 for each in full if each in NUMBERS}
-    full |= {each: [f"Sample {n}" for n in range(12)] for each in full if each in LISTS}
-    empty = {each: type(value)() for each, value in full.items()}
-    render_bounded(ENVIRONMENT.from_string(text), empty)
-    if len(render_bounded(Sandbox(StrictUndefined).from_string(text), full)) > MAX_TRIAL_OUTPUT:
+    full |= {each: _sample_list(max(LIST_LENGTHS)) for each in full if each in LISTS}
+    template = ENVIRONMENT.from_string(text)
+    for values in _sparser(full):
+        render_bounded(template, values)
+    written = render_bounded(Sandbox(StrictUndefined).from_string(text), full)
+    if len(written) > MAX_TRIAL_OUTPUT:
         return f"it writes more than {MAX_TRIAL_OUTPUT:,} characters for a small element"
-    return None
+    return None if written.strip() else "it writes nothing"
+
+
+def _sparser(full: dict[str, object]) -> Iterator[dict[str, object]]:
+    """Real elements have few headings or none, and no caption: all at once, and each alone."""
+    yield {name: type(value)() for name, value in full.items()}
+    for name in full.keys() - NUMBERS:
+        for value in map(_sample_list, LIST_LENGTHS) if name in LISTS else SAMPLE_TEXTS:
+            yield full | {name: value}
+
+
+def _sample_list(length: int) -> list[str]:
+    return [f"Sample {n}" for n in range(length)]

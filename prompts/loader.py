@@ -13,10 +13,15 @@ from importlib.resources import files
 from jinja2 import ChainableUndefined, Template
 
 from prompts.sandbox import Sandbox, render_bounded
+from store.errors import BadInput
 
 # Unknown variables are refused when a prompt is saved. What is left undefined is such as the last
 # heading of an element that has none, and that must not fail a document.
 ENVIRONMENT = Sandbox(ChainableUndefined)
+
+
+class PromptFailed(BadInput):
+    """An edited template met values that it cannot handle."""
 
 
 @cache
@@ -53,4 +58,11 @@ class Prompts:
         return version_of(self.text(name))
 
     def render(self, name: str, /, **values: object) -> str:
-        return render_bounded(_compiled(self.text(name)), values).strip()
+        try:
+            return render_bounded(_compiled(self.text(name)), values).strip()
+        except Exception as error:
+            if self.text(name) == shipped()[name]:
+                raise
+            raise PromptFailed(
+                f"The prompt {name} fails: {error!s:.200}.", "Mend it, or reset it."
+            ) from error

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
+from typer.main import get_command, get_group
 
 from app.cli import build
 from app.operations.settings import ServerSettings
@@ -17,6 +17,12 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 def test_every_command_is_listed():
     listed = set(re.findall(r"`exhibit ([a-z]+)", (ROOT / "docs/cli.md").read_text()))
     assert listed == set(get_command(build()).commands)
+
+
+def test_no_command_hides_another():
+    groups = [group.typer_instance for group in build().registered_groups]
+    names = [name for group in groups for name in get_group(group).commands]
+    assert len(names) == len(set(names)) > 20
 
 
 def test_every_setting_is_explained():

@@ -80,9 +80,10 @@ class Build:
 
     def compare(self) -> dict[str, Any] | None:
         active = self._store.versions.active()
-        if not (self.run.questions and active):
+        questions = Run.of(self._store.jobs.get(self._job.id)).questions  # less deleted ones'
+        if not (any(question.pages for question in questions) and active):
             return None
-        comparison = compare_versions(self._exhibit, self.run.questions, active, self.version)
+        comparison = compare_versions(self._exhibit, questions, active, self.version)
         plain: dict[str, Any] = to_jsonable_python(comparison)
         return plain
 

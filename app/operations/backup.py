@@ -22,7 +22,7 @@ from store.blobs import Blobs, FolderBlobs, digest_of, sync, verified
 from store.documents import Scope
 from store.errors import BadInput, Conflict, Damaged, Unavailable
 from store.sql.audit import Audit
-from store.sql.transfer import copy_rows, require_empty
+from store.sql.transfer import copy_rows, is_in_use, require_empty
 from store.store import Store
 
 MANIFEST = "backup.json"
@@ -45,6 +45,11 @@ class Copied:
 
 def back_up(exhibit: Exhibit, folder: Path) -> Copied:
     """The store as it was at one moment, less any document that is deleted before it is copied."""
+    if not is_in_use(exhibit.store.database):
+        raise Conflict(
+            "This installation holds nothing to back up.",
+            f"Check EXHIBIT_HOME ({exhibit.settings.home}) and EXHIBIT_DATABASE_URL.",
+        )
     with _reported(folder):
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise Conflict(f"{folder} is not an empty folder.", "Name a new one for each backup.")

@@ -40,13 +40,11 @@ class Cleanup:
 
     def _clear_deletions(self, jobs_are_idle: bool) -> None:
         """A job may write a little more before it sees a deletion, so that is cleared twice."""
-        cleared = set()
-        for document_id, blobs in self._store.files.remains().items():
-            last_time = jobs_are_idle or document_id in self._cleared_before
-            clear_remains(self._exhibit, document_id, blobs, last_time)
-            if not last_time:
-                cleared.add(document_id)
-        self._cleared_before = cleared
+        remains = self._store.files.remains()
+        done = set(remains) if jobs_are_idle else remains.keys() & self._cleared_before
+        if remains:
+            clear_remains(self._exhibit, remains, bool(done), done)
+        self._cleared_before = remains.keys() - done
 
     def _clear_pruned(self) -> None:
         """Only those older than the newest version: others may not be this database's at all."""

@@ -75,4 +75,7 @@ def writable_version(exhibit: Exhibit) -> Version:
     check_dimension(version)
     if exhibit.store.versions.is_empty(version.id):
         exhibit.engine.create(version.index_name, version.dimension)
+        if (config := current_config(exhibit)) != version.config:  # there is nothing to re-index
+            exhibit.store.versions.configure(version.id, config)
+            version = replace(version, config=config)
     return version

@@ -167,7 +167,7 @@ def _store(
         )
         if _keep(exhibit, key, upload.path) != sha256:
             raise BadInput(f"{name} changed while it was being added.", "Add it again.")
-        pdf = sha256 if prepared.pdf == upload.path else _keep(exhibit, key, prepared.pdf)
+        pdf = sha256 if prepared.pdf.samefile(upload.path) else _keep(exhibit, key, prepared.pdf)
         layout = _keep(exhibit, key, prepared.layout) if prepared.layout else ""
         source = Source(sha256, pdf, layout, clean(prepared.title))
         return documents.accept(key, source, metadata, urgent=not upload.bulk)
@@ -193,4 +193,7 @@ def _opened(exhibit: Exhibit, upload: Upload, name: str, folder: Path) -> "Prepa
 def _prepare(upload: Upload, name: str, folder: Path) -> "Prepared":
     from ingest.intake import prepare
 
-    return prepare(upload.path, name, folder, upload.password, upload.docling_json)
+    path = upload.path
+    if not str(path).isprintable():  # the parsers open only names that are UTF-8
+        (path := folder / "linked").symlink_to(upload.path.absolute())
+    return prepare(path, name, folder, upload.password, upload.docling_json)

@@ -79,13 +79,12 @@ class EdgeEngine:
         others = edge.Filter(
             must=conditions({"document": [document_id]}), must_not=[edge.HasIdCondition({*keep})]
         )
-        with self._writing:
-            with self._shard(name) as shard:
-                if not keep and shard.count(edge.CountRequest(exact=True, filter=others)):
+        with self._writing, self._shard(name) as shard:
+            if shard.count(edge.CountRequest(exact=True, filter=others)):
+                if not keep:
                     with (self._folder / name / UNERASED).open("ab") as note:
                         note.write(b".")
-            self._write(name, edge.UpdateOperation.delete_points_by_filter(others))
-        with self._shard(name) as shard:
+                self._write(name, edge.UpdateOperation.delete_points_by_filter(others))
             shard.flush()
 
     def search(self, name: str, probes: Sequence[Probe]) -> list[list[Match]]:

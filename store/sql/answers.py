@@ -11,7 +11,9 @@ from store.answers import Answer
 from store.documents import Visible
 from store.errors import NotFound
 from store.packing import pack, unpack
+from store.redaction import cites
 from store.sql.database import Database
+from store.sql.deletion import answers_that_read
 from store.sql.tables import AnswerCollectionRow, AnswerRow, AnswerSourceRow
 
 
@@ -31,6 +33,8 @@ class Answers:
         self, answer: Answer, sources: Collection[str], collections: Collection[str], listed: bool
     ) -> None:
         """Raises `Conflict` if a source was deleted while the answer was being made."""
+        cited = [*answer.citations, *(each.citation for each in answer.alternatives)]
+        sources = {*sources, *(citation.document_id for citation in cited)}
         with self._database.writing() as session:
             session.add(
                 AnswerRow(
@@ -53,9 +57,13 @@ class Answers:
             content = session.exec(query).first()
         if content is None:
             raise NotFound(
-                f"There is no answer {answer_id!r}.", "Answers go when a document they read does."
+                f"There is no answer {answer_id!r}.", "Answers go when a document they cite does."
             )
         return unpack(Answer, content)
+
+    def count_citing(self, document_id: str) -> int:
+        with self._database.reading() as session:
+            return sum(cites(each, document_id) for each in answers_that_read(session, document_id))
 
     def recent(self, visible: Visible, limit: int, offset: int = 0) -> list[Asked]:
         query = (

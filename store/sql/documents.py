@@ -11,15 +11,12 @@ from store.documents import READER, Coverage, Document, Scope, Source, Status, V
 from store.elements import Outcome
 from store.errors import NotFound
 from store.sql.database import Database, storable
+from store.sql.deletion import delete_document_rows
 from store.sql.jobs import OPEN, URGENT, Job, new_job
 from store.sql.tables import (
-    AnswerRow,
-    AnswerSourceRow,
-    BlobUseRow,
     DocumentRow,
     JobRow,
     PageRow,
-    RemainsRow,
     TagRow,
     VersionRow,
     now,
@@ -89,7 +86,7 @@ class Documents:
         with self._database.writing() as session:
             row = session.get(DocumentRow, document_id, with_for_update=True)
             if row and not row.pdf_blob and _added_at(row) == reserved_at:
-                _delete(session, row)
+                delete_document_rows(session, row)
 
     def accept(
         self, document_id: str, source: Source, metadata: Mapping[str, str], urgent: bool = False
@@ -186,9 +183,12 @@ class Documents:
             return session.exec(query).one()
 
     def collections(self, scope: Scope) -> list[str]:
-        query = select(DocumentRow.collection).where(*in_scope(scope)).distinct()
+        """Those that a question is put to, whether or not its tags match anything in them."""
+        untagged = Scope(scope.collections, scope.documents)
+        query = select(DocumentRow.collection).where(*in_scope(untagged)).distinct()
+        named = scope.collections if scope.documents is None else None
         with self._database.reading() as session:
-            return sorted(session.exec(query))
+            return sorted({*session.exec(query), *(named or ())})
 
     def source(self, document_id: str) -> Source:
         with self._database.reading() as session:
@@ -276,21 +276,7 @@ class Documents:
         """One transaction takes all that SQL holds of it, and notes what remains elsewhere.
         Gives its blobs."""
         with self._database.writing() as session:
-            return _delete(session, _row(session, document_id))
-
-
-def _delete(session: Session, row: DocumentRow) -> list[str]:
-    uses = select(BlobUseRow.digest).where(BlobUseRow.document_id == row.id)
-    earlier = session.get(RemainsRow, row.id, with_for_update=True)
-    blobs = sorted({*session.exec(uses), *(earlier.blobs if earlier else [])})
-    session.merge(RemainsRow(document_id=row.id, blobs=blobs))
-    quoting = select(AnswerSourceRow.answer_id).where(AnswerSourceRow.document_id == row.id)
-    session.exec(delete(AnswerRow).where(col(AnswerRow.id).in_(quoting)))
-    its_jobs = update(JobRow).where(col(JobRow.subject) == row.id)
-    session.exec(its_jobs.where(OPEN).values(status="cancelled"))
-    session.exec(its_jobs.values(error=None))  # a parser's complaint may quote the page
-    session.delete(row)
-    return blobs
+            return delete_document_rows(session, _row(session, document_id))
 
 
 def _added_at(row: DocumentRow) -> datetime:

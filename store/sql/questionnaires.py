@@ -230,6 +230,11 @@ def _stop(session: Session, key: str) -> None:
     session.exec(update(JobRow).where(*_runs_of(key)).values(status="cancelled"))
 
 
+def drop_answers_of_cells(session: Session, document_id: str) -> None:
+    cells = session.exec(select(EntryRow.content).where(EntryRow.document_id == document_id))
+    _drop_answers(session, [each for cell in cells for each in unpack(Entry, cell).answer_ids])
+
+
 def _drop_answers(session: Session, ids: list[str]) -> None:
     """An answer holds each picture that a model was sent, so none is kept without a cell."""
     for start in range(0, len(ids), IDS_AT_ONCE):

@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import cast
 
-from sqlmodel import Session, col, select, update
+from sqlmodel import Session, col, func, select, update
 
 from store.errors import Conflict, NotFound
 from store.packing import pack, unpack
@@ -66,6 +66,16 @@ class Versions:
         query = select(IndexedRow.document_id).where(IndexedRow.version_id == version_id)
         with self._database.reading() as session:
             return session.exec(query.limit(1)).first() is None
+
+    def points(self) -> int:
+        """In all versions."""
+        with self._database.reading() as session:
+            return session.exec(select(func.sum(IndexedRow.points))).one() or 0
+
+    def configure(self, version_id: int, config: DescriptionConfig) -> None:
+        change = update(VersionRow).where(col(VersionRow.id) == version_id)
+        with self._database.writing() as session:
+            session.exec(change.values(config=pack(config)))
 
     def mark_indexed(self, version_id: int, document_id: str, indexed: Indexed) -> None:
         row = {"version_id": version_id, "document_id": document_id, **vars(indexed)}

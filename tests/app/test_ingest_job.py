@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+from pathlib import Path
 from unittest.mock import Mock
 
 import psutil
@@ -15,8 +16,10 @@ from app.jobs.pipeline import reading
 from app.jobs.pipeline.assembling import assemble
 from app.jobs.pipeline.reading import _read as really_read
 from app.jobs.runner import Runner
-from app.use_cases import library, searching
+from app.use_cases import browsing, library, prompting, searching
+from app.use_cases.bulk.entries import Entry, entries_at
 from app.use_cases.deleting import delete_document
+from app.use_cases.index_versions import writable_version
 from app.workers import WorkerLost, worker_settings
 from retrieval.search import Search
 from store import blobs
@@ -39,12 +42,53 @@ def test_a_bad_file_does_not_stop_its_batch(tmp_path):
     (inputs / "a-empty.pdf").touch()
     (inputs / "~$lock.docx").write_text("left by Word")
     (inputs / "deeper" / "GOOD.PDF").write_bytes(prose_pdf(*pages(1), ""))
+    (inputs / "old.doc").write_text("from Word 97")
+    (inputs / "moved.pdf").symlink_to(inputs / "nowhere")
+    (inputs / "loop").symlink_to(inputs)
+    (inputs / os.fsdecode(b"r\xe9sum\xe9.pdf")).write_bytes(prose_pdf(""))
     done = run_exhibit(
         tmp_path / "home", "add", inputs, tmp_path / "absent.pdf", exits=1, workers=1
     )
     assert "a-empty.pdf is empty" in done.stderr
     assert "absent.pdf: No such file" in done.stderr
-    assert "1 document(s), 2 refused. Pages: 1 blank, 1 text." in done.stdout
+    assert "moved.pdf: No such file" in done.stderr
+    assert all(f"skipped: {inputs / name}:" in done.stderr for name in ("old.doc", "loop"))
+    assert "r\ufffdsum\ufffd.pdf" in done.stdout
+    assert "2 document(s), 3 refused, 3 skipped. Pages: 2 blank, 1 text." in done.stdout
+
+
+def test_a_folder_that_cannot_be_read_is_an_entry_to_refuse(tmp_path, monkeypatch):
+    def scandir(path, real=os.scandir):
+        if Path(path).name == "locked":
+            raise PermissionError(13, "Permission denied", path)
+        return real(path)
+
+    (tmp_path / "locked").mkdir()
+    (tmp_path / "a.pdf").touch()
+    monkeypatch.setattr(os, "scandir", scandir)  # permissions do not stop root
+    entries = entries_at(str(tmp_path), Entry(library.Upload(Path(), "")))
+    assert [(e.upload.name, e.skipped) for e in entries] == [("a.pdf", ""), ("locked", "")]
+
+
+def test_a_prompt_that_fails_on_real_pages_jams_nothing(tmp_path):
+    faulty = "{{ text }}{% if 'Depot' in text %}{{ section[7].upper() }}{% endif %}"
+    (pdf := tmp_path / "depots.pdf").write_bytes(prose_pdf(*pages(1)))
+    with open_home(tmp_path / "home") as exhibit, Runner(exhibit):
+        prompting.save_prompt(exhibit, "text_passage", "Left behind: {{ text }}")
+        writable_version(exhibit)
+        prompting.save_prompt(exhibit, "text_passage", faulty)
+        key = library.add_document(exhibit, library.Upload(pdf, pdf.name))[0].id
+        until(lambda: not exhibit.store.jobs.open())
+        [found] = browsing.as_indexed(exhibit, browsing.elements_on(exhibit, key, 1, None), None)
+    assert found.description.text.startswith("Depot 0 keeps")
+    assert "The prompt text_passage fails" in found.description.reason
+
+
+@pytest.mark.parametrize("command", ["backup", "check"])
+def test_a_mistyped_data_folder_is_no_success(tmp_path, command):
+    arguments = [command, tmp_path / "backup"] if command == "backup" else [command]
+    assert "Check EXHIBIT_HOME" in run_exhibit(tmp_path / "hoem", *arguments, exits=1).stderr
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_ingest_resumes_after_a_kill(tmp_path):

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from store.answers import Answer
+from store.answers import Alternative, Answer, Citation, Exchange, ResultItem
 from store.blobs import is_intact
 from store.documents import Coverage, Document, Scope, Source
 from store.elements import Element, Location, Page
@@ -221,7 +221,7 @@ def test_deleting_a_document_takes_every_row_made_from_it(store):
     blobs = store.documents.delete("a")
     with store.database.reading() as session:
         left = {t.name for t in all_tables() if session.connection().execute(t.select()).first()}
-    assert left == {"job", "remains", "version"}
+    assert left == {"answer", "answer_collection", "job", "remains", "version"}
     assert store.jobs.open() == []
     assert store.files.remains() == {"a": blobs}
     assert set(blobs) == set(store.blobs.digests())
@@ -249,3 +249,59 @@ def test_keys_sessions_prompts_and_tallies(store):
         store.metrics.flush()
     assert store.prompts.latest()["answer"].text == "two"
     assert store.metrics.tallies("model_calls") == {"ok": 2}
+
+
+def test_a_nul_in_a_files_words_is_stored_as_a_replacement_sign(store):
+    accepted(store, "a")
+    store.pages.put("a", Page(1, "failed", "bad \ud800", label="i\0v"))
+    store.documents.set_metadata("a", inferred={"title": "A\0"})
+    store.documents.end_ingest(store.jobs.latest("ingest", "a"), "failed", "at \0")
+    assert store.pages.of("a") == [Page(1, "failed", "bad \ufffd", label="i\ufffdv")]
+    document = store.documents.get("a")
+    assert (document.metadata, document.error) == ({"title": "A\ufffd"}, "at \ufffd")
+
+
+def test_a_deletion_keeps_the_answers_that_do_not_cite_it_without_its_words(store):
+    def citation(key):
+        return Citation(f"{key}0", key, 1, Box(0, 0, 1, 1), quote=f"words of {key}")
+
+    for key in ("gone", "kept"):
+        ready(store, key)
+    others = [Alternative(ResultItem(f"value of {k}"), citation(k)) for k in ("gone", "kept")]
+    read = {"context": ["gone0", "kept0"], "exchanges": [Exchange("words of gone", "")]}
+    answers = [
+        Answer("Q?", "answered", "7", [citation("gone")], id="citing", **read),
+        Answer("Q?", "answered", "7", [citation("kept")], alternatives=others, id="other", **read),
+        Answer(
+            "Q?",
+            "not_found",
+            "Not in gone.pdf, kept.pdf.",
+            reason="gone",
+            unverified="gone",
+            id="none",
+        ),
+    ]
+    for answer in answers:
+        store.answers.add(answer, ["gone", "kept"], ["default"], listed=True)
+    asked = [{"document": f"{key}.pdf"} for key in ("gone", "kept")]
+    building = store.jobs.add(new_job("reindex", "2", arguments={"questions": asked}))
+    failed = store.jobs.add(new_job("reindex", "3", arguments={"questions": asked}))
+    store.jobs.update(failed.id, status="failed", error="gone.pdf is not ready.")
+    assert store.answers.count_citing("gone") == 1
+
+    store.documents.delete("gone")
+    left = {each.id: store.answers.get(each.id) for each in store.answers.recent(["default"], 9)}
+    assert left.keys() == {"other", "none"}
+    assert (left["other"].citations, left["other"].alternatives) == ([citation("kept")], others[1:])
+    assert left["none"].text == "Not in a deleted document, kept.pdf."
+    assert store.jobs.get(building.id).arguments == {"questions": asked[1:]}
+    assert "gone" not in repr([left, store.jobs.get(failed.id)])
+
+
+def test_a_question_belongs_to_all_collections_that_it_was_put_to(store):
+    ready(store, "a", collection="north", sector="steel")
+    ready(store, "b", collection="south")
+    collections, tags = store.documents.collections, {"sector": "steel"}
+    assert collections(Scope(metadata=tags)) == ["north", "south"]
+    assert collections(Scope(["north", "west"], metadata=tags)) == ["north", "west"]
+    assert collections(Scope(["north", "south"], ["a"])) == ["north"]

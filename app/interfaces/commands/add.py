@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shlex
 import time
 from collections import Counter
@@ -28,7 +27,7 @@ from store.errors import BadInput
 
 if TYPE_CHECKING:
     from app.exhibit import Exhibit
-    from app.use_cases.bulk.adding import Manners
+    from app.use_cases.bulk.adding import DownloadOptions
     from app.use_cases.bulk.entries import Entry
     from app.use_cases.library import Upload
 
@@ -43,6 +42,7 @@ class Batch:
     refused: dict[str, str] = field(default_factory=dict)  # the cause, by path or URL
     failures: list[tuple[Entry, str]] = field(default_factory=list)  # refused, or not read
     failures_file: Path | None = None
+    skipped: dict[str, str] = field(default_factory=dict)  # in folders: why, by path
 
 
 @commands.command()
@@ -75,9 +75,9 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Add documents, and wait until they can be searched."""
-    from app.use_cases.bulk.adding import Manners
+    from app.use_cases.bulk.adding import DownloadOptions
     from app.use_cases.bulk.entries import Entry
-    from app.use_cases.bulk.manifest import write_failures
+    from app.use_cases.bulk.failures import new_failures_file, write_failures
     from app.use_cases.library import Upload, check_collection, parse_tags
 
     check_collection(collection, None)
@@ -86,10 +86,9 @@ def add(
     like = Entry(Upload(Path(), "", collection, parse_tags(tag or []), password, docling_json))
     entries = list(_entries(paths, like, manifest))
     with open_exhibit() as exhibit:
-        batch = _ingest(exhibit, entries, Manners(pause, refresh))
+        batch = _ingest(exhibit, entries, DownloadOptions(pause, refresh))
         if failures or (batch.failures and (len(entries) > 1 or entries[0].place)):
-            name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}.jsonl"
-            batch.failures_file = failures or exhibit.settings.home / "failures" / name
+            batch.failures_file = failures or new_failures_file(exhibit.settings.home)
             write_failures(batch.failures_file, batch.failures)
         _report(exhibit, batch, as_json)
 
@@ -118,10 +117,10 @@ def retry(
 
 
 def ingest(exhibit: Exhibit, uploads: list[Upload]) -> Batch:
-    from app.use_cases.bulk.adding import Manners
+    from app.use_cases.bulk.adding import DownloadOptions
     from app.use_cases.bulk.entries import Entry
 
-    return _ingest(exhibit, [Entry(upload) for upload in uploads], Manners())
+    return _ingest(exhibit, [Entry(upload) for upload in uploads], DownloadOptions())
 
 
 def _entries(locations: list[str], like: Entry, manifest: bool | None) -> Iterator[Entry]:
@@ -139,7 +138,7 @@ def _entries(locations: list[str], like: Entry, manifest: bool | None) -> Iterat
             yield from entries_at(location, like, leave_out=lists_documents)
 
 
-def _ingest(exhibit: Exhibit, entries: list[Entry], manners: Manners) -> Batch:
+def _ingest(exhibit: Exhibit, entries: list[Entry], options: DownloadOptions) -> Batch:
     from app.jobs.runner import Runner
     from app.use_cases.bulk.adding import add_all
     from app.use_cases.index_versions import writable_version
@@ -147,9 +146,12 @@ def _ingest(exhibit: Exhibit, entries: list[Entry], manners: Manners) -> Batch:
     writable_version(exhibit)  # a wrong embedder is better told now than after the pages are read
     batch, accepted, told_at = Batch(), {}, time.monotonic()
     with Runner(exhibit):
-        for number, added in enumerate(add_all(exhibit, entries, manners), 1):
+        for number, added in enumerate(add_all(exhibit, entries, options), 1):
             entry = added.entry
-            if added.refusal:
+            if entry.skipped:
+                batch.skipped[harmless(entry.location)] = entry.skipped
+                complain(f"skipped: {entry.location}: {entry.skipped}.")
+            elif added.refusal:
                 cause = f"{entry.place}: " * bool(entry.place) + added.refusal
                 batch.refused[harmless(entry.location or entry.place)] = harmless(cause)
                 batch.failures.append((entry, cause))
@@ -191,7 +193,7 @@ def _report(exhibit: Exhibit, batch: Batch, as_json: bool) -> None:
     for document in batch.documents:
         total.update(document.outcomes)
     if as_json:
-        listed = {"refused": batch.refused, "failures_file": batch.failures_file}
+        listed = {name: getattr(batch, name) for name in ("refused", "skipped", "failures_file")}
         say_json({"items": batch.documents, "pages": total, **listed})
     else:
         for document in batch.documents:
@@ -199,8 +201,9 @@ def _report(exhibit: Exhibit, batch: Batch, as_json: bool) -> None:
             for page in browsing.pages_of(exhibit, document.id) if document.error else ():
                 if page.outcome == "failed":
                     say(f"    page {page.number}: {page.reason}")
+        skipped = f", {len(batch.skipped)} skipped" if batch.skipped else ""
         say(
-            f"{len(batch.documents)} document(s), {len(batch.refused)} refused. "
+            f"{len(batch.documents)} document(s), {len(batch.refused)} refused{skipped}. "
             f"Pages: {outcome_counts(total) or 'none'}."
         )
     if total["failed"]:

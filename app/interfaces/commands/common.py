@@ -30,11 +30,15 @@ WithTags = Annotated[
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
 
 
-def open_exhibit() -> Exhibit:
-    from app.exhibit import Exhibit
+def open_exhibit(existing: bool = False) -> Exhibit:
+    """`existing` is for commands whose success on a new, empty folder would mislead."""
+    from app.exhibit import Exhibit, require_data
     from app.settings import Settings, load_settings
 
-    return Exhibit(load_settings(Settings))
+    settings = load_settings(Settings)
+    if existing:
+        require_data(settings)
+    return Exhibit(settings)
 
 
 def scope_of(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from contextlib import suppress
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -18,7 +19,7 @@ from app.interfaces.commands.common import (
     say_json,
     scope_of,
 )
-from store.errors import BadInput
+from store.errors import BadInput, Unavailable
 
 if TYPE_CHECKING:
     from app.exhibit import Exhibit
@@ -66,24 +67,34 @@ def tag(
 
 @commands.command()
 def delete(
-    document: Named,
+    documents: Annotated[list[str], typer.Argument(help="Their ids or file names.")],
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="Even if corrections or questionnaire cells go too.")
     ] = False,
 ) -> None:
-    """Delete a document, with all that was made from it."""
-    from app.use_cases.deleting import delete_document, work_at_stake
+    """Delete documents, with all that was made from them."""
+    from app.use_cases.deleting import delete_document, dependents, finish_deletions
 
     with open_exhibit() as exhibit:
-        document_id = one_document(exhibit, document)
-        if not yes and sys.stdin.isatty() and (warning := work_at_stake(exhibit, document_id)):
-            yes = typer.confirm(f"{warning} Go ahead?", abort=True, err=True)
-        delete_document(exhibit, document_id, confirm=yes)
-    say(f"Deleted {document}.")
+        named = {one_document(exhibit, name): name for name in documents}
+        try:
+            for document_id, name in named.items():
+                confirmed = yes
+                if not yes and sys.stdin.isatty():
+                    warning = dependents(exhibit, document_id).warning()
+                    confirmed = bool(warning) and typer.confirm(
+                        f"{name}: {warning} Go ahead?", abort=True, err=True
+                    )
+                answers = delete_document(exhibit, document_id, confirm=confirmed).answers
+                also = f", and {answers:,} stored answer(s) that cited it" if answers else ""
+                say(f"Deleted {name}{also}.")
+        finally:
+            with suppress(Unavailable):  # the next server or worker does it
+                finish_deletions(exhibit)
 
 
 @commands.command()
-def move(document: Named, collection: str) -> None:
+def relocate(document: Named, collection: str) -> None:
     """Move a document to another collection, with its links, repairs and reviews."""
     from app.use_cases.moving import move_document
 

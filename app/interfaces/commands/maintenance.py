@@ -31,7 +31,7 @@ def check(
     """Find missing, corrupt and orphaned files, rows and index points. Exits 1 if any is left."""
     from app.operations.check import check as look
 
-    with open_exhibit() as exhibit:
+    with open_exhibit(existing=True) as exhibit:
         report = look(exhibit, quick)
         found = list(report.faults)
         for _ in range(REPAIR_ROUNDS if repair and (found or report.under_way) else 0):
@@ -77,7 +77,7 @@ def backup(folder: Annotated[Path, typer.Argument(help="A new or empty folder.")
     """Copy all the data to a folder. The server need not stop."""
     from app.operations.backup import back_up
 
-    with open_exhibit() as exhibit:
+    with open_exhibit(existing=True) as exhibit:
         _tell("Backed up", back_up(exhibit, folder))
 
 

@@ -17,7 +17,7 @@ from app.use_cases.index_versions import model_key
 from app.use_cases.viewing import crop_image
 from generation.requests import CutOff, Refused, Reply, Request
 from ingest.figures.describe import describe, max_calls
-from prompts.loader import Prompts
+from prompts.loader import PromptFailed, Prompts
 from store.described import Described
 from store.elements import Element
 from store.packing import pack, unpack
@@ -83,6 +83,8 @@ def describe_elements(
     for element, future in zip(wanting, started, strict=True):
         try:
             future.result()
+        except PromptFailed as error:
+            keep(element, Described("fallback", str(error)))
         except Refused as error:
             # Only a server that has taken others is known to be at odds with this one alone.
             if not model_descriptions(exhibit.store, elements, config):

@@ -11,7 +11,7 @@ from app.exhibit import Exhibit, worker_exhibit
 from app.use_cases.index_versions import config_for_new, model_key, writable_version
 from ingest.descriptions import parts_of
 from language.text import clean
-from prompts.loader import Prompts
+from prompts.loader import PromptFailed, Prompts
 from retrieval.embedder import Vectors, embed, vector_key
 from retrieval.index.engine import IndexPoint
 from retrieval.points import Part, page_points
@@ -87,10 +87,12 @@ def described_parts(
     prompts = Prompts(config.prompts)
     parts = []
     for element in elements:
-        first, *rest = parts_of(element, prompts)
+        first, *rest = _parts(element, prompts)
         described = by_model.get(element.id, Described("fallback"))
         corrected = corrections.get(element.id, Correction()).description
-        description = replace(first.description, reason=described.reason)
+        description = replace(
+            first.description, reason=described.reason or first.description.reason
+        )
         if corrected:
             description = replace(description, text=clean(corrected), source="analyst", reason="")
         elif described.outcome == "irrelevant":
@@ -100,6 +102,15 @@ def described_parts(
             description = replace(description, text=text, source="model")
         parts += [replace(first, description=description), *rest]
     return parts
+
+
+def _parts(element: Element, prompts: Prompts) -> list[Part]:
+    """An edited template that fails on this element gives way to the shipped one, and says so."""
+    try:
+        return parts_of(element, prompts)
+    except PromptFailed as error:
+        parts = parts_of(element, Prompts())
+        return [replace(p, description=replace(p.description, reason=str(error))) for p in parts]
 
 
 def model_descriptions(

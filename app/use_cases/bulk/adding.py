@@ -1,6 +1,7 @@
 """Entries become documents. One that is refused does not hold up the rest."""
 
 import hashlib
+import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, suppress
@@ -31,7 +32,7 @@ FEW_ENTRIES = 3  # more are a bulk load
 
 
 @dataclass(frozen=True)
-class Manners:
+class DownloadOptions:
     pause: float = 1.0  # seconds between requests to one host
     refresh: bool = False  # download even what has been downloaded before
 
@@ -43,11 +44,16 @@ class Added:
     refusal: str = ""
 
 
-def add_all(exhibit: Exhibit, entries: Sequence[Entry], manners: Manners) -> Iterator[Added]:
+def add_all(
+    exhibit: Exhibit, entries: Sequence[Entry], options: DownloadOptions
+) -> Iterator[Added]:
     bulk = len(entries) > FEW_ENTRIES
     with ExitStack() as stack:
-        adder = _Adder(exhibit, manners, stack)
+        adder = _Adder(exhibit, options, stack)
         for entry in entries:
+            if entry.skipped:
+                yield Added(entry)
+                continue
             try:
                 document = adder.add(replace(entry, upload=replace(entry.upload, bulk=bulk)))
                 yield Added(entry, document.id)
@@ -58,16 +64,18 @@ def add_all(exhibit: Exhibit, entries: Sequence[Entry], manners: Manners) -> Ite
 
 
 class _Adder:
-    def __init__(self, exhibit: Exhibit, manners: Manners, stack: ExitStack) -> None:
+    def __init__(self, exhibit: Exhibit, options: DownloadOptions, stack: ExitStack) -> None:
         self._exhibit = exhibit
-        self._manners = manners
+        self._options = options
         self._stack = stack
 
     @cached_property
     def _downloader(self) -> "Downloader":
         from app.use_cases.bulk.downloads import Downloader
 
-        return self._stack.enter_context(closing(Downloader(self._manners.pause)))
+        return self._stack.enter_context(
+            closing(Downloader(self._options.pause, self._exhibit.settings.user_agent))
+        )
 
     def add(self, entry: Entry) -> Document:
         _check(entry)
@@ -86,7 +94,7 @@ class _Adder:
         store, key = self._exhibit.store, _url_key(entry.url)
         sha256, name = entry.sha256, file_name(entry.url)
         with suppress(Damaged, NotFound):
-            if not (sha256 or self._manners.refresh) and (held := store.cache.get([key])):
+            if not (sha256 or self._options.refresh) and (held := store.cache.get([key])):
                 earlier = store.documents.get(held[key].decode())
                 sha256, name = store.documents.source(earlier.id).original, earlier.name
             if sha256:
@@ -120,6 +128,7 @@ def _check(entry: Entry) -> None:
     if not entry.location or "\0" in entry.location:
         raise BadInput("There is no path or URL that can be used.", "Give one, or delete the row.")
     if not entry.url and entry.upload.path.is_dir():
+        os.listdir(entry.upload.path)  # if it cannot be read, that is the cause
         raise BadInput(
             f"{entry.location} holds no documents.", f"Looked for {' '.join(sorted(SUFFIXES))}."
         )

@@ -8,12 +8,13 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.message import Message
-from email.utils import parsedate_to_datetime
+from email.utils import collapse_rfc2231_value, parsedate_to_datetime
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
 import httpx
+import tenacity
 from protego import Protego
 
 from app.use_cases.bulk.entries import file_name
@@ -23,6 +24,7 @@ from store.errors import BadInput, TooLarge
 Result = TypeVar("Result")
 
 AGENT = "Exhibit"
+NEVER_BY_PROXY = ("127.0.0.1", "localhost", "[::1]")
 ATTEMPTS = 4
 MAX_REDIRECTS = 10
 SILENT_SECONDS = 60
@@ -56,15 +58,21 @@ class _Site:
 class Downloader:
     """One request at a time, with at least `pause` seconds between any two to one host."""
 
-    def __init__(self, pause: float, backoff: float = 1.0) -> None:
+    def __init__(self, pause: float, user_agent: str | None = None, backoff: float = 1.0) -> None:
         self._pause = pause
         self._backoff = backoff
         self._sites: dict[tuple[str, bytes], _Site] = {}
-        self._client = httpx.Client(
-            headers={"user-agent": f"{AGENT}/{version('exhibit-rag')}"},
-            timeout=SILENT_SECONDS,
-            mounts={"all://127.0.0.1": None, "all://localhost": None},  # never through a proxy
-        )
+        try:
+            self._client = httpx.Client(
+                headers={"user-agent": user_agent or f"{AGENT}/{version('exhibit-rag')}"},
+                timeout=SILENT_SECONDS,
+                mounts={f"all://{host}": None for host in NEVER_BY_PROXY},
+            )
+        except (ValueError, httpx.InvalidURL):
+            raise BadInput(  # the error's own text may hold the proxy's password
+                "HTTP_PROXY, HTTPS_PROXY, ALL_PROXY or NO_PROXY cannot be used.",
+                "A proxy's address starts with http://, https:// or socks5://.",
+            ) from None
 
     def close(self) -> None:
         self._client.close()
@@ -79,20 +87,29 @@ class Downloader:
     def _patiently(
         self, url: str | httpx.URL, use: Callable[[httpx.Response], Result], obey: bool
     ) -> Result:
-        for attempt in range(1, ATTEMPTS + 1):
+        def attempt() -> Result:
             try:
                 with closing(self._follow(httpx.URL(url), obey)) as reply:
                     return use(reply)
             except httpx.UnsupportedProtocol:
                 raise
             except httpx.RequestError as error:
-                fault = Passing(f"the connection failed ({str(error) or type(error).__name__})")
-            except Passing as passing:
-                fault = passing
-            if attempt == ATTEMPTS or fault.wait > LONGEST_WAIT_SECONDS:
-                break
-            time.sleep(max(fault.wait, self._backoff * 2 ** (attempt - 1)))
-        raise BadInput(f"After {attempt} attempt(s), {fault}.", "Try again later.")
+                cause = str(error) or type(error).__name__
+                raise Passing(f"the connection failed ({cause})") from error
+
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(
+                lambda error: isinstance(error, Passing) and error.wait <= LONGEST_WAIT_SECONDS
+            ),
+            wait=tenacity.wait_exponential(self._backoff),  # `_get` waits out a Retry-After
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            reraise=True,
+        )
+        try:
+            return retrying(attempt)
+        except Passing as fault:
+            attempts = retrying.statistics["attempt_number"]
+            raise BadInput(f"After {attempts} attempt(s), {fault}.", "Try again later.") from fault
 
     def _follow(self, url: httpx.URL, obey: bool) -> httpx.Response:
         """Each step of a redirect waits its turn, and is held to its own site's rules."""
@@ -188,6 +205,13 @@ def _save(reply: httpx.Response, target: Path) -> str:
             if time.monotonic() > deadline:
                 raise BadInput("The download took over an hour.", "Save the file from a browser.")
             file.write(chunk)
-    disposition = Message()
-    disposition["content-disposition"] = reply.headers.get("content-disposition", "")
-    return file_name(disposition.get_filename() or "") or file_name(str(reply.url))
+    return file_name(_given_name(reply)) or file_name(str(reply.url))
+
+
+def _given_name(reply: httpx.Response) -> str:
+    """`filename*`, which is parsed to a tuple, wins over its stand-in `filename`."""
+    message = Message()
+    message["content-disposition"] = reply.headers.get("content-disposition", "")
+    parameters = message.get_params([], "content-disposition")
+    names = [value for key, value in parameters if key == "filename"]
+    return collapse_rfc2231_value(max(names, key=lambda name: isinstance(name, tuple), default=""))

@@ -21,6 +21,7 @@ class Entry:
     url: str = ""
     sha256: str = ""  # what the manifest says that the bytes are
     place: str = ""  # the manifest and line that it comes from
+    skipped: str = ""  # why something in a folder is not taken for a document
 
     @property
     def location(self) -> str:
@@ -34,8 +35,11 @@ def entries_at(
     if URL.match(location):
         yield replace(like, url=location)
         return
-    for path in _files(folder / location, leave_out):
-        yield replace(like, upload=replace(like.upload, path=path, name=path.name))
+    for path, skipped in _files(folder / location, leave_out):
+        upload = replace(
+            like.upload, path=path, name=os.fsencode(path.name).decode(errors="replace")
+        )
+        yield replace(like, upload=upload, skipped=skipped)
 
 
 def file_name(location: str) -> str:
@@ -44,17 +48,29 @@ def file_name(location: str) -> str:
     return PurePosixPath(location.replace("\\", "/")).name
 
 
-def _files(path: Path, leave_out: LeaveOut) -> list[Path]:
-    """A folder with no documents stands for itself, to be refused in its turn."""
+def _files(path: Path, leave_out: LeaveOut) -> list[tuple[Path, str]]:
+    """Each with why it is skipped, if it is. A folder that has no documents, or cannot be read,
+    stands for itself, to be refused in its turn."""
     if not os.path.isdir(path):
-        return [path]
-    inside = [
-        each
-        for each in sorted(path.rglob("*"))
-        if each.suffix.lower() in SUFFIXES
-        and each.is_file()
-        # Hidden files, and the lock files that Office leaves beside open documents.
-        and not any(part.startswith((".", "~$")) for part in each.relative_to(path).parts)
-        and not leave_out(each)
-    ]
-    return inside or [path.absolute()]
+        return [(path, "")]
+    inside: list[tuple[Path, str]] = []
+    for at, folders, names in os.walk(
+        path, onerror=lambda e: inside.append((Path(e.filename), ""))
+    ):
+        judged = {name: _why_skipped(Path(at, name)) for name in (*folders, *names)}
+        folders[:] = [name for name in folders if not judged[name]]
+        for name in judged.keys() - folders:
+            why = judged[name] or "it is a manifest" * leave_out(Path(at, name))
+            inside.append((Path(at, name), why))
+    nothing = [(path.absolute(), "")] if all(why for _, why in inside) else []
+    return sorted(inside) + nothing
+
+
+def _why_skipped(path: Path) -> str:
+    if path.name.startswith((".", "~$")):
+        return "it is hidden, or an Office lock file"
+    if os.path.isdir(path):
+        return "it is a link to a folder" if path.is_symlink() else ""
+    if path.suffix.lower() not in SUFFIXES:
+        return "its name does not end as a supported format's does"
+    return "it is not a regular file" if os.path.exists(path) and not path.is_file() else ""

@@ -1,9 +1,8 @@
 """Manifests: a sheet of paths or URLs, whose other columns are each document's metadata."""
 
-import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
@@ -73,28 +72,6 @@ def read_manifest(path: Path, like: Entry) -> Iterator[Entry]:
         yield from (
             entries_at(location, entry, path.parent, lists_documents) if location else [entry]
         )
-
-
-def write_failures(path: Path, failures: Sequence[tuple[Entry, str]]) -> None:
-    """A manifest of these, to be added again. JSONL, in which no cell can pass for a formula."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text("".join(f"{_as_row(entry, error)}\n" for entry, error in failures))
-    except OSError as error:
-        raise BadInput(f"{path} cannot be written: {error.strerror}.") from error
-
-
-def _as_row(entry: Entry, error: str) -> str:
-    upload = entry.upload
-    record = {
-        "path": entry.url or (entry.location and str(upload.path.absolute())),
-        "error": error,
-        "collection": upload.collection,
-        "file name": upload.name if entry.url else "",
-        "sha256": entry.sha256,
-    }
-    tags = {key: value for key, value in upload.metadata.items() if key not in record}
-    return json.dumps(record | tags)
 
 
 def _sheet(path: Path) -> Spreadsheet:

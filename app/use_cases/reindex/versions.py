@@ -61,8 +61,7 @@ def start_reindex(
             f"This re-index needs {plan.model_calls} model call(s), and {max_calls} are allowed.",
             f"Confirm the plan with `max_calls` of at least {plan.model_calls}.",
         )
-    if questions:
-        check_questions(exhibit, questions)
+    questions = check_questions(exhibit, questions) if questions else []
     active = store.versions.active()
     if active is None or not plan.reasons:
         nothing = new_job("reindex")

@@ -23,7 +23,7 @@ class Site(ThreadingHTTPServer):
     def __init__(self, pages):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.pages, self.asked, self.times = pages, [], []
+        self.pages, self.asked, self.times, self.agents = pages, [], [], set()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def __exit__(self, *_):
@@ -35,6 +35,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.asked.append(self.path)
         self.server.times.append(time.monotonic())
+        self.server.agents.add(self.headers["user-agent"])
         replies = self.server.pages.get(self.path, [Reply(status=404)])
         reply = replies.pop(0) if len(replies) > 1 else replies[0]
         self.send_response(reply.status)

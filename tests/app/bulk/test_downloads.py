@@ -23,12 +23,24 @@ def gaps(site):
 
 
 def test_a_file_takes_the_name_that_the_site_gives_it(fetch):
-    named = {"content-disposition": "attachment; filename*=UTF-8''..%2FSoci%C3%A9t%C3%A9.pdf"}
+    names = "filename=\"Societe.pdf\"; filename*=UTF-8''..%2FSoci%C3%A9t%C3%A9.pdf"
+    named = {"content-disposition": f"attachment; {names}"}
     pages = {"/get?id=1": [Reply(PDF.body, headers=named)], "/2": [moved("/a%20b.pdf?s=1")]}
     with Site(pages | {"/a%20b.pdf?s=1": [PDF]}) as site:
         assert fetch(f"{site.url}/get?id=1") == ("Société.pdf", PDF.body)
         assert fetch(f"{site.url}/2") == ("a b.pdf", PDF.body)
     assert site.asked.count("/robots.txt") == 1
+
+
+def test_the_user_agent_can_be_set_and_a_socks_proxy_is_no_obstacle(tmp_path, monkeypatch):
+    with Site({"/a": [PDF]}) as site, Site({}) as proxy:
+        monkeypatch.setenv("all_proxy", proxy.url.replace("http", "socks5"))
+        with closing(Downloader(0, "Acme ada@acme.example")) as downloader:
+            downloader.fetch(f"{site.url}/a", tmp_path / "f")
+        assert site.agents == {"Acme ada@acme.example"}
+        monkeypatch.setenv("all_proxy", proxy.url.replace("http", "socks"))
+        with pytest.raises(BadInput, match="socks5://"):
+            Downloader(0)
 
 
 def test_requests_to_a_site_keep_their_distance(tmp_path):

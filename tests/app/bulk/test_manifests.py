@@ -5,9 +5,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
-from app.use_cases.bulk.adding import Manners, add_all
+from app.use_cases.bulk.adding import DownloadOptions, add_all
 from app.use_cases.bulk.entries import Entry, entries_at
-from app.use_cases.bulk.manifest import looks_like_manifest, read_manifest, write_failures
+from app.use_cases.bulk.failures import write_failures
+from app.use_cases.bulk.manifest import looks_like_manifest, read_manifest
 from app.use_cases.library import Upload
 from store.errors import BadInput
 from tests.app.bulk.site import Reply, Site
@@ -93,7 +94,9 @@ def test_a_folder_gives_its_documents_and_no_hidden_or_lock_file(tmp_path):
     (tmp_path / "sub").mkdir()
     for name in ["b.PDF", "sub/a.docx", "~$a.docx", ".c.pdf", "notes.log"]:
         (tmp_path / name).touch()
-    assert [entry.upload.name for entry in entries_at(str(tmp_path), LIKE)] == ["b.PDF", "a.docx"]
+    entries = list(entries_at(str(tmp_path), LIKE))
+    assert [entry.upload.name for entry in entries if not entry.skipped] == ["b.PDF", "a.docx"]
+    assert sum(bool(entry.skipped) for entry in entries) == 3
 
 
 def test_downloads_are_checked_and_what_is_known_is_not_fetched_again(tmp_path):
@@ -105,7 +108,7 @@ def test_downloads_are_checked_and_what_is_known_is_not_fetched_again(tmp_path):
         def add(row, refresh=False):
             site.asked.clear()
             listed = entries(tmp_path, f"url,sha256,collection\n{site.url}{row}")
-            [added] = add_all(exhibit, listed, Manners(0, refresh))
+            [added] = add_all(exhibit, listed, DownloadOptions(0, refresh))
             return added.document_id or added.refusal, site.asked[1:]
 
         first, asked = add("/a.pdf")

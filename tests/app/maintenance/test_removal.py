@@ -4,6 +4,11 @@ import sqlite3
 from contextlib import closing
 
 from app.sample.questions import QUESTIONS
+from app.use_cases import deleting
+from app.use_cases.bulk.entries import Entry
+from app.use_cases.bulk.failures import new_failures_file, write_failures
+from app.use_cases.library import Upload
+from store.documents import Scope
 from tests.app.access.serving import client_of
 from tests.holdings import is_settled
 from tests.running import ended, open_home, until
@@ -14,7 +19,8 @@ WORDS = [b"Brennock", b"Tarnwick", b"tarnwick", b"Quinceworth", b"Medlarside", b
 # What is stored packed or as numbers, and so would escape a search for words.
 PACKED = """SELECT content FROM element UNION SELECT reading FROM page
     UNION SELECT value FROM cached UNION SELECT content FROM answer
-    UNION SELECT described FROM model_description UNION SELECT content FROM questionnaire_cell"""
+    UNION SELECT described FROM model_description UNION SELECT content FROM questionnaire_cell
+    UNION SELECT content FROM fact"""
 
 
 def traces(folder, samples):
@@ -45,6 +51,7 @@ def test_deletion_needs_confirming_and_then_leaves_nothing(home):
         correction = f"/v1/elements/{answer['citations'][0]['element_id']}/correction"
         client.put(correction, json={"description": "Medlarside"}).raise_for_status()
 
+        key = document["id"].encode()
         refusal = client.delete(path)
         assert refusal.status_code == 409
         assert "1 corrected element(s) and 1 questionnaire cell(s)" in refusal.json()["detail"]
@@ -53,11 +60,26 @@ def test_deletion_needs_confirming_and_then_leaves_nothing(home):
         kept = set().union(*traces(home, WORDS).values())
         assert kept == set(WORDS) and len(traces(home / "blobs", WORDS)) == 7
 
-        client.delete(path, params={"confirm": True}).raise_for_status()
+        assert traces(home / "index", [key]) and client.get(f"{path}/dependents").json()["answers"]
+        assert client.delete(path, params={"confirm": True}).json()["answers_deleted"] >= 1
         for gone in (path, f"/v1/answers/{answer['id']}", answer["citations"][0]["image_url"]):
             assert client.get(gone).status_code == 404
         assert client.get(f"/v1/questionnaires/{grid['id']}/cells").json()["items"] == []
         assert [exhibit.engine.counts(name) for name in exhibit.engine.names()] == [{}, {}]
-    assert traces(home, WORDS) == {}
+    assert traces(home, WORDS) == traces(home / "index", [key]) == {}
     databases = b"".join(file.read_bytes() for file in home.glob("*.db*"))
     assert len(packed) > 50 and not any(each in databases for each in packed)
+
+
+def test_the_command_erases_a_large_index_before_it_exits(home, monkeypatch):
+    monkeypatch.setattr(deleting, "POINTS_ERASED_AT_ONCE", -1)
+    with open_home(home) as exhibit:
+        [document] = exhibit.store.documents.find(Scope())
+        entries = [Entry(Upload(home / name, name)) for name in (document.name, "other.pdf")]
+        write_failures(listed := new_failures_file(home), [(each, "?") for each in entries])
+        deleting.delete_document(exhibit, document.id)
+        assert traces(home / "index", [document.id.encode()])
+        deleting.finish_deletions(exhibit)
+        assert is_settled(exhibit)
+    assert traces(home / "index", [document.id.encode()]) == {}
+    assert traces(home, [document.name.encode()]) == {} and "other.pdf" in listed.read_text()

@@ -1,6 +1,7 @@
 """Documents and their pages."""
 
 import shutil
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,7 +12,7 @@ from pydantic import BaseModel, Json
 
 from app.interfaces.rest.routes.common import App, Items, Limit, Offset, Paged, Sees
 from app.use_cases import browsing, library
-from app.use_cases.deleting import delete_document
+from app.use_cases.deleting import Dependents, delete_document, dependents
 from app.use_cases.moving import move_document
 from app.use_cases.viewing import page_picture
 from ingest.limits import MAX_PAGES
@@ -41,6 +42,11 @@ class PageOut(BaseModel):
 
 class Started(BaseModel):
     job_id: str
+
+
+@dataclass(frozen=True)
+class Deleted(Document):
+    answers_deleted: int = 0  # those that cited it
 
 
 def parse_box(box: str | None) -> Box | None:
@@ -115,13 +121,19 @@ def set_metadata(
     return library.set_metadata(exhibit, document_id, tags, visible)
 
 
+@router.get("/{document_id}/dependents")
+def what_would_go(exhibit: App, visible: Sees, document_id: str) -> Dependents:
+    """What deleting it would also take."""
+    return dependents(exhibit, document_id, visible)
+
+
 @router.delete("/{document_id}")
-def delete(exhibit: App, visible: Sees, document_id: str, confirm: bool = False) -> Document:
+def delete(exhibit: App, visible: Sees, document_id: str, confirm: bool = False) -> Deleted:
     """Gives the document as it was. If corrections or questionnaire cells would go with it, the
     reply is a 409 that counts them, until `confirm` is set."""
     document = browsing.get_document(exhibit, document_id, visible)
-    delete_document(exhibit, document_id, visible, confirm)
-    return document
+    gone = delete_document(exhibit, document_id, visible, confirm)
+    return Deleted(**vars(document), answers_deleted=gone.answers)
 
 
 @router.post("/{document_id}/move")

@@ -65,6 +65,6 @@ export async function moveDocument({ id, name, collection }) {
 }
 
 export function deleteDocument({ id, name }) {
-  const consequence = "Its pages go, with every answer that read it. This cannot be undone.";
+  const consequence = "Its pages go, with every answer that cites it. This cannot be undone.";
   return confirmDeletion(name, consequence, `/v1/documents/${id}`);
 }
