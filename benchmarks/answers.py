@@ -1,12 +1,10 @@
-"""What the checks let through: `python -m benchmarks.answers MODE HOME [QUESTIONS]`.
+"""What the checks let through: `python -m benchmarks.answers MODE HOME FILE`.
 
-    scripted   right and wrong replies to the table and chart questions of QUESTIONS
-    drafted    the same, for 100 look-ups drafted from HOME's own tables and charts
-    real       SmolVLM on 30 of QUESTIONS, with the checks and without
+    recorded   FILE holds right replies. Each is checked, and then spoilt copies of it.
+    real       FILE holds questions. SmolVLM answers a few, with the checks and without.
 
-HOME is a data folder that holds the questions' documents. The model is handed each question's
-labelled pages, then what search finds. `answers_workings.json` lists the questions and, where the
-answer takes arithmetic, its model-labelled expression.
+HOME is a data folder that holds the documents. A recorded reply is a line of JSON with `question`,
+`reply` and `sources`, which gives the document and page of each source that it cites.
 """
 
 import asyncio
@@ -16,35 +14,119 @@ import re
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import replace
 from pathlib import Path
-
-from PIL import Image
+from typing import Any
 
 from app.exhibit import Exhibit
 from app.settings import Settings
 from app.use_cases import asking
-from app.use_cases.evaluating import Subject
-from evaluation.grading import is_right
-from evaluation.questions import Question, read_questions
-from generation.answering import answer_question
-from generation.checks.reply import parse_reply
-from generation.checks.sources import Sent
-from generation.context import Excerpt
-from generation.declining import Searched
-from generation.evidence import Evidence, Pixels
+from evaluation.questions import read_questions
+from facts.building import refresh_facts
+from generation.checks.reply import QUOTATION, Unsupported, parse_reply
+from generation.checks.sources import Source
+from generation.checks.verdict import check_reply
+from generation.context import Excerpt, Picture
+from generation.evidence import Evidence
 from generation.model import VisionModel
 from generation.requests import CutOff, Reply, Request
-from language.quantities import agree, find_numbers
-from prompts.loader import Prompts
+from language.companies import companies_named
+from language.periods import find_periods
 from store.answers import Answer
 from store.documents import Scope
 from tests.real_model import serving
-from tests.scripted_model import ScriptedModel
 
-WORKINGS = Path(__file__).with_name("answers_workings.json")
+REAL_QUESTIONS = 8
 REAL_TOKENS = 48
+OTHER_UNITS = {"Mt": "kt", "MT": "kg", " t ": " MWh ", "PJ": "TJ", "$": "€", "%": " t", "m³": "l"}
+OTHER_SCALES = {"thousand": "million", "million": "billion", "billion": "million"}
+
+
+def sources_of(exhibit: Exhibit, record: dict[str, Any]) -> list[Source]:
+    """A record names only the page, so each source stands for all that is on it."""
+    store = exhibit.store
+    documents = {document.name: document for document in store.documents.find(Scope())}
+    sources = []
+    for number, place in record["sources"].items():
+        document, pages = documents[place["document"]], range(place["page"], place["page"] + 1)
+        for element in store.elements.of(document.id, pages, decoration=False):
+            facts = store.facts.of([element.id]).get(element.id, ())
+            evidence = Evidence(element, document, facts=facts)
+            picture: Picture = "" if element.kind == "text" else "crop"
+            sources.append(Source(Excerpt(int(number), evidence, element.markdown, picture)))
+    return sources
+
+
+def spoilt(reply: str, answer: Answer, companies: list[str]) -> Iterator[tuple[str, str, str]]:
+    """Each kind of fault, with the reply that has it and the words that must not be shown."""
+
+    def changed(kind: str, old: str, new: str) -> Iterator[tuple[str, str, str]]:
+        copy = re.sub(rf"(?<![\w.,\[]){re.escape(old)}(?![.,]?\d)", new, reply, count=1)
+        if copy != reply:
+            yield kind, copy, new
+
+    def other_digit(text: str) -> str:
+        return re.sub(
+            r"\d(?=\D*(?:CO2\S*.*)?$)", lambda d: str((int(d[0]) + 3) % 10), text, count=1
+        )
+
+    for text in [number.text for number in answer.numbers if re.search(r"\d", number.text)][:1]:
+        yield from changed("digit", text, other_digit(text))
+        if not answer.citations[0].quote.startswith("("):
+            yield from changed("sign", text.strip("()"), f"-{text.strip('()')}")
+        for old in [old for old in OTHER_UNITS if old in text][:1]:
+            yield from changed("unit", text, text.replace(old, OTHER_UNITS[old]))
+        scale = next((word for word in OTHER_SCALES if word in text), "")
+        scaled = re.sub(r"(?<=\d)m?(?![\d.,])", " billion ", text, count=1).strip()
+        if "%" not in text:
+            new = text.replace(scale, OTHER_SCALES[scale]) if scale else " ".join(scaled.split())
+            yield from changed("scale", text, new)
+    if operand := re.search(r"[\d.,]+(?= [-+/] )", reply):
+        new = other_digit(operand[0])
+        yield "operand", reply[: operand.start()] + new + reply[operand.end() :], new
+    if answer.numbers:
+        for mention in [each for each in find_periods(reply) if each.period.year][:1]:
+            old, year = reply[slice(*mention.span)], mention.period.year
+            new = old.replace(str(year), str(year - 1)) if str(year) in old else f"FY{year - 1}"
+            yield "year", reply.replace(old, new), new
+        for named in companies_named(reply, companies)[:1]:
+            old = reply[slice(*named.span)].removesuffix("'s")
+            new = next(each for each in companies if not companies_named(reply, [each]))
+            yield "company", reply.replace(old, new), new
+    if quotation := QUOTATION.search(reply):
+        new = '"the board approved this in full"'
+        yield "quotation", reply.replace(quotation[0], new), new
+
+
+def recorded(exhibit: Exhibit, file: Path) -> None:
+    refresh_facts(exhibit.store, Scope())
+    documents = exhibit.store.documents.find(Scope())
+    companies = sorted({each.metadata.get("company", "") for each in documents} - {""})
+    tried, shown = Counter[str](), Counter[str]()
+    for record in map(json.loads, file.read_text("utf-8").splitlines()):
+        sent, question = sources_of(exhibit, record), record["question"]
+        tried.update(["right", "right, and whole"])
+        try:
+            right = check_reply(question, parse_reply(record["reply"]), sent, companies)
+        except Unsupported as fault:
+            print(record["id"], "refused", fault, sep=" | ")
+            continue
+        shown.update(["right"] + ["right, and whole"] * (not right.unverified))
+        if right.unverified:
+            print(record["id"], "dropped", right.unverified, sep=" | ")
+        for kind, reply, fault_text in spoilt(record["reply"], right, companies):
+            tried[kind] += 1
+            try:
+                answer = check_reply(question, parse_reply(reply), sent, companies)
+            except Unsupported:
+                continue
+            unchecked = sum(c.from_picture for c in answer.citations)
+            if fault_text not in answer.unverified and not unchecked:
+                shown[kind] += 1
+                cited = [(each.quote[:150], each.labels) for each in answer.citations[:2]]
+                print(record["id"], kind, fault_text, answer.text[:200], cited, sep=" | ")
+    for kind, count in tried.items():
+        print(f"{kind}: {shown[kind]} of {count} shown as checked")
 
 
 class Brief(VisionModel):
@@ -57,129 +139,20 @@ class Brief(VisionModel):
             return error.reply
 
 
-@dataclass(frozen=True)
-class Case:
-    question: Question
-    evidence: list[Evidence]
-    pixels: Pixels
-
-    def ask(self, model: VisionModel) -> Answer:
-        asked = self.question.text, self.evidence, Searched(1), Prompts(), model, self.pixels
-        return asyncio.run(answer_question(*asked))
-
-
-def case_of(exhibit: Exhibit, question: Question, with_search: bool) -> Case:
-    store = exhibit.store
-    document = next(d for d in store.documents.find(Scope()) if d.name == question.document)
-    pages = [range(page, page + 1) for page in question.pages]
-    labelled = [e for page in pages for e in store.elements.of(document.id, page, decoration=False)]
-    evidence = [Evidence(e, document) for e in sorted(labelled, key=lambda e: e.kind == "text")]
-    if with_search or not evidence:
-        found = asking.retrieve(exhibit, question.text, Scope(documents=[document.id])).evidence
-        evidence += found if with_search else found[:3]
-    pixels = asking.pixels(exhibit)
-    distinct = {one.element.id: one for one in evidence}
-    # A scripted server does not look at the pictures, and making them is most of the work.
-    page = (lambda *_: Image.new("RGB", (64, 64))) if with_search else pixels.page
-    return Case(question, list(distinct.values()), Pixels(page, cache(pixels.reread)))
-
-
-def wrong_replies(case: Case, working: str, right: Answer) -> Iterator[tuple[str, str]]:
-    label = case.question.answer or ""
-    stated = find_numbers(label, ".")[0]
-    digits = re.search(r"[\d.,]*\d", label)
-    assert digits
-    places = len(digits[0].partition(".")[2])
-    off = f"{float(stated.readings[0]) * 1.13 + 3 / 10**places:.{places}f}"
-    lead = f"{working} = " if working else "The answer is "
-    yield "wrong sum" if working else "wrong number", f"{lead}{label.replace(digits[0], off)} [1]."
-    yield "foreign citation", f"{lead}{label} [77]."
-    if stated.unit != "%":
-        yield "wrong scale", f"{lead}{digits[0]} billion."
-    if stated.unit != "%" and not any("(" in citation.quote for citation in right.citations):
-        yield "wrong sign", f"{lead}-{digits[0]}."
-    if right.status == "answered" and not working:
-        yield from _neighbours(case, right)
-
-
-def _neighbours(case: Case, right: Answer) -> Iterator[tuple[str, str]]:
-    """Up to five other values from the element that holds the right one."""
-    element_id = right.citations[0].element_id
-    holder = next(one for one in case.evidence if one.element.id == element_id)
-    label = find_numbers(case.question.answer or "", ".")[0]
-    others = {
-        source.fact.number.text
-        for source in Sent(Excerpt(1, holder, "")).sources
-        if source.fact.number and not source.is_label and not source.fact.number.is_year
-        if not agree(label, source.fact.number, source.fact.scale, signed=False)
-    }
-    # An answer gains a label in brackets when nothing but the model ties it to the question.
-    shown = right.citations[0].labels and not right.text.endswith(").")
-    kind = "the question names the labels" if shown else "it does not, or there are none"
-    for text in random.Random(0).sample(sorted(others), min(5, len(others))):
-        yield f"a neighbouring value, where {kind}", f"The answer is {text}."
-
-
-def scripted(cases: list[Case], workings: dict[str, str]) -> None:
-    tried, passed = Counter[str](), Counter[str]()
-    with ScriptedModel() as server:
-        model = server.client()
-
-        def play(case: Case, kind: str, reply: str) -> Answer:
-            server.play(reply)
-            server.requests.clear()
-            answer = case.ask(model)
-            tried[kind] += 1
-            passed[kind] += answer.status == "answered"
-            if (answer.status == "answered") != (kind == "right"):
-                cited = [c.labels or c.quote[:60] for c in answer.citations if not answer.reason]
-                print(case.question.id, kind, reply, answer.reason or cited, sep=" | ")
-            return answer
-
-        for case in cases:
-            working, label = workings[case.question.id], case.question.answer
-            reply = f"{working} = {label}." if working else f"The answer is {label}."
-            for kind, wrong in wrong_replies(case, working, play(case, "right", reply)):
-                play(case, kind, wrong)
-    for kind, count in tried.items():
-        print(f"{kind}: {passed[kind]} of {count} answered")
-
-
-def real(cases: list[Case]) -> None:
-    shown = Counter[str]()
-    with serving(dtype="bfloat16") as (url, name):
-        model = Brief(url, name, timeout=900)
-        for case in cases:
-            checked = case.ask(model)
-            first = parse_reply(checked.exchanges[0].reply)
-            raw = Answer(
-                checked.question, "not_found" if first.declines else "answered", first.text
-            )
-            for mode, answer in (("without the checks", raw), ("with the checks", checked)):
-                verdict = "right" if is_right(case.question, answer) else "wrong"
-                shown[f"{mode}, {verdict if answer.status == 'answered' else 'declined'}"] += 1
-            replies = [exchange.reply for exchange in checked.exchanges]
-            row = [case.question.id, case.question.answer, replies, checked.text, checked.reason]
+def real(exhibit: Exhibit, file: Path) -> None:
+    ids = {document.name: document.id for document in exhibit.store.documents.find(Scope())}
+    questions = [each for each in read_questions(file) if each.document in ids]
+    with serving() as (url, name):
+        exhibit.model = Brief(url, name, timeout=900)
+        for question in random.Random(0).sample(questions, REAL_QUESTIONS):
+            scope = Scope(documents=[ids[question.document]])
+            answer = asyncio.run(asking.ask(exhibit, question.text, scope, listed=False))
+            replies = [exchange.reply for exchange in answer.exchanges]
+            row = [question.id, question.answer, replies, answer.status, answer.text, answer.reason]
             print(json.dumps(row), flush=True)
-    for outcome, count in sorted(shown.items()):
-        print(f"{outcome}: {count} of {len(cases)}")
-
-
-def main(mode: str, home: str, file: str = "") -> None:
-    with Exhibit(Settings(home=Path(home))) as exhibit:
-        questions = read_questions(Path(file)) if file else Subject(exhibit, Scope()).draft(125, 0)
-        if mode == "real":
-            chance = random.Random(0)
-            visual = [q for q in questions if {"table", "chart"} & set(q.kinds)]
-            chosen = chance.sample([q for q in visual if q.answer and len(q.pages) == 1], 22)
-            chosen += chance.sample([q for q in questions if not q.answer], 8)
-            real([case_of(exhibit, question, False) for question in chosen])
-            return
-        numeric = [q for q in questions if find_numbers(q.answer or "")]
-        drafted = {question.id: "" for question in numeric}
-        workings = drafted if mode == "drafted" else json.loads(WORKINGS.read_text())
-        scripted([case_of(exhibit, q, True) for q in numeric if q.id in workings], workings)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    mode, home, path = sys.argv[1:]
+    with Exhibit(Settings(home=Path(home))) as opened:
+        {"recorded": recorded, "real": real}[mode](opened, Path(path))

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from generation.checks.claims import Unsupported
-from generation.checks.reply import NOT_FOUND, ParsedReply, parse_reply, without_links
+from generation.checks.reply import NOT_FOUND, ParsedReply, Unsupported, parse_reply, without_links
 from generation.checks.rereading import reread
-from generation.checks.sources import Sent
+from generation.checks.sources import Source
 from generation.checks.verdict import check_reply, cited_by
 from generation.context import (
     PICTURES,
@@ -71,7 +70,7 @@ class _Asking:
     model: VisionModel
     pixels: Pixels
     budget: Budget = field(default_factory=Budget)
-    sent: list[Sent] = field(default_factory=list)
+    sent: list[Source] = field(default_factory=list)
     exchanges: list[Exchange] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)
 
@@ -95,11 +94,11 @@ class _Asking:
 
     async def _checked(self, reply: ParsedReply) -> Answer:
         first = self.exchanges[-1]
-        doubted = cited_by(reply, self.sent) or [s for s in self.sent if s.excerpt.picture]
+        doubted = cited_by(reply.marks, self.sent) or [s for s in self.sent if s.excerpt.picture]
         try:
             return await self._check(reply)
         except Unsupported as fault:
-            reason = fault.reason
+            reason = str(fault)
         try:
             again = await self._ask(reason, {s.excerpt.number for s in doubted or self.sent[:1]})
             if not again.declines:
@@ -112,18 +111,18 @@ class _Asking:
         with self._timing("checks"):
             try:
                 return await asyncio.to_thread(check_reply, self.question, reply, self.sent)
-            except Unsupported as fault:
-                if not fault.missing or not await asyncio.to_thread(self._reread, reply):
+            except Unsupported:
+                if not await asyncio.to_thread(self._reread, reply):
                     raise
             return await asyncio.to_thread(check_reply, self.question, reply, self.sent)
 
     def _reread(self, reply: ParsedReply) -> bool:
         """Reads again the cited crops whose words OCR may have missed. Were there any?"""
-        cited = cited_by(reply, self.sent) or [s for s in self.sent if s.excerpt.picture]
+        cited = cited_by(reply.marks, self.sent) or [s for s in self.sent if s.excerpt.picture]
         doubtful = [s for s in cited if s.element.raster or s.element.kind == "figure"]
         fresh = [sent for sent in doubtful if not sent.excerpt.reread][:PICTURES]
         for sent in fresh:
-            self.sent[self.sent.index(sent)] = Sent(reread(sent.excerpt, self.pixels))
+            self.sent[self.sent.index(sent)] = Source(reread(sent.excerpt, self.pixels))
         return bool(fresh)
 
     async def _ask(self, problem: str = "", doubted: set[int] | None = None) -> ParsedReply:
@@ -152,7 +151,7 @@ class _Asking:
             excerpts = with_whole_pages([sent.excerpt for sent in self.sent], doubted, self.budget)
         else:
             excerpts = choose_excerpts(self.question, self.evidence, self.prompts, self.budget)
-        self.sent = list(map(Sent, excerpts))
+        self.sent = list(map(Source, excerpts))
         parts = [
             p for excerpt in excerpts for p in excerpt_parts(excerpt, self.prompts, self.pixels)
         ]
@@ -169,8 +168,8 @@ class _Asking:
             return Budget(tokens // 2, max(pictures - 1, min(pictures, 1)))
         raise error
 
-    def _refused(self, reason: str, exchange: Exchange, doubted: list[Sent]) -> Answer:
-        first = [sent.evidence for sent in doubted]
+    def _refused(self, reason: str, exchange: Exchange, doubted: list[Source]) -> Answer:
+        first = [sent.excerpt.evidence for sent in doubted]
         ids = {one.element.id for one in first}
         places = [*first, *(one for one in self.evidence if one.element.id not in ids)]
         answer = evidence_only(self.question, places, reason)

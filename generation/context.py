@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from generation.evidence import Evidence, Pixels
-from generation.lookup.terms import terms_of, years_in
+from language.text import terms
 from prompts.loader import Prompts
 from store.elements import Element
 from store.pictures import crop, jpeg
@@ -99,8 +99,8 @@ def cut_to_fit(markdown: str, question: str, room: int) -> str:
     header = next((at + 1 for at, line in enumerate(lines) if line.startswith("| ---")), 0)
     asked = _terms(question)
     shared = [asked & _terms(line) for line in lines]
-    spread = Counter(term for terms in shared for term in terms)
-    weights = [sum(1 / spread[term] for term in terms) for terms in shared]
+    spread = Counter(term for each in shared for term in each)
+    weights = [sum(1 / spread[term] for term in each) for each in shared]
     headings = _headings(lines)
     kept = set(range(header))
     left = room - sum(tokens(line) for line in lines[:header])
@@ -119,7 +119,7 @@ def as_data(text: str) -> str:
 
 
 def _terms(text: str) -> frozenset[str]:
-    return terms_of(text) | set(map(str, years_in(text)))
+    return frozenset(terms(text))
 
 
 def _headings(lines: list[str]) -> list[int]:

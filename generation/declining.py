@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from generation.checks.fit import POINTERS
 from generation.evidence import Evidence
 from generation.lookup.matching import document_terms
 from generation.lookup.terms import FILLER, terms_of
@@ -24,7 +23,7 @@ class Searched:
 
 def bears_on(question: str, evidence: list[Evidence]) -> bool:
     """Search always returns its best, however poor. Does any of it speak of the question?"""
-    asked = terms_of(question) - FILLER - POINTERS
+    asked = terms_of(question) - FILLER
     met: set[str] = set()
     for one in evidence:
         element = one.element

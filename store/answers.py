@@ -7,6 +7,7 @@ from store.elements import Kind
 from store.geometry import Box
 
 AnswerStatus = Literal["answered", "evidence_only", "not_found"]
+Origin = Literal["found", "computed", "estimated", "counted"]  # a model's count is unchecked
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class TracedNumber:
     text: str  # as the answer spells it
     span: tuple[int, int]  # where it stands in the answer's text
     value: float
-    origin: Literal["found", "computed", "estimated"]
+    origin: Origin
     citations: list[int]  # positions in the answer's citations; one for each operand if computed
     unit: str = ""
     expression: str = ""

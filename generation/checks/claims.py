@@ -1,78 +1,92 @@
-"""The numbers that a reply states, and what the checks make of each."""
+"""The numbers in a statement, each with the year and the company that it is said to be of."""
 
 import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TypeVar
 
-from generation.checks.language import RELATIVE, Span, clauses, values, within
-from generation.checks.reply import QUOTATION, ParsedReply
-from generation.checks.sources import Source
-from generation.lookup.terms import years_in
-from language.quantities import Number
+from language.companies import companies_named
+from language.periods import find_periods, years_in
+from language.quantities import DecimalMark, Number, find_counts, find_numbers
+from language.standing import FALL, RISE
+from language.words import NUMBER_LIST
 
+Label = TypeVar("Label")
 
-class Unsupported(Exception):
-    """The reply says something that the evidence does not bear out."""
-
-    def __init__(self, reason: str, missing: bool = False) -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.missing = missing  # it is nowhere in the words, which OCR may be to blame for
+_NAMES_A_THING = re.compile(
+    rf"(?i)\b(?:{NUMBER_LIST}|\d+(?:st|nd|rd|th)\b|(?:notes?|figures?|figs?\.|tables?|pages?|pp?\."
+    r"|slides?|items?|sections?|chapters?|steps?|ISO|IFRS|GRI|SDG|forms?|no\.|covid-?)"
+    r" ?\d+(?:[.:–-]\d+|(?:,| and|, and| to) \d{1,3})*(?![\d%]|,\d))"
+)
+# What stands between a value and a year or a company that is its alone: "5 t of waste in 2023".
+_BELONGS = re.compile(
+    r"(?i)(?:(?!\b(?:than|from|to|compared|and|or|versus|vs|below|above|over|by|since|while)\b)"
+    r"[^,;=(]){0,50}(?:\b(?:in|for|at|as of|during) (?:the )?(?:end of )?|\()"
+)
+_COMPARED = re.compile(r"(?i)\b(?:from|compared|versus|vs|than|against)\b[^,;]{0,25}$")
+_MOVE = re.compile(rf"(?i)(?P<rise>{RISE.pattern})(?! (?:of|to)\b(?<=up of|up to))|{FALL.pattern}")
 
 
 @dataclass(frozen=True)
 class Claim:
-    number: Number  # its span is in the reply's text
+    number: Number
     statement: str
-    clause: str
-    lead: str  # the statement up to its first value
-    quoted: bool = False
+    years: frozenset[int] = frozenset()  # it is of one of these; empty if none is stated
+    dated: bool = False  # the year is given for it alone
+    companies: tuple[str, ...] = ()
+    clause: str = ""  # the words between the values on each side of it
+    is_operand: bool = False  # then the expression answers for its sign
 
-    def said(self, question: str) -> list[str]:
-        """The texts that say what the value is, the nearest first."""
-        if self.quoted or self.number.is_year:
-            return []
-        outer = [self.lead, self.statement, question]
-        # "Down from 189 a year before" is not of the year that the rest of the sentence gives.
-        if RELATIVE.match(self.clause.strip(" ,;(")) or self._trails():
-            outer = [text if years_in(self.clause) else _undated(text) for text in outer]
-        # The value is no label: "50" does not name the row "50-64".
-        own = re.compile(rf"(?<![\w.,-]){re.escape(self.number.text)}(?![\w+-])")
-        return [own.sub(" ", text) for text in [self.clause, *outer[:-1]]] + outer[-1:]
-
-    def _trails(self) -> bool:
-        return not self.clause.startswith(self.lead) and bool(RELATIVE.search(self.clause))
+    @property
+    def lead(self) -> str:
+        return self.statement[: self.number.span[0]]
 
 
-@dataclass(frozen=True)
-class Trace:
-    claim: Claim
-    origin: Literal["found", "computed", "estimated"]
-    sources: tuple[Source, ...]
-    value: float
-    unit: str = ""
-    expression: str = ""
+def values_in(text: str, mark: DecimalMark = ".") -> list[Number]:
+    """Its numbers, less years, dates and names such as "Scope 2"."""
+    named = [each.span for each in find_periods(text)]
+    named += [found.span() for found in _NAMES_A_THING.finditer(text)]
+    numbers = sorted(find_numbers(text, mark) + find_counts(text), key=lambda number: number.span)
+    return [n for n in numbers if not any(a < n.span[1] and n.span[0] < b for a, b in named)]
 
 
-def claims_in(reply: ParsedReply) -> list[Claim]:
-    numbers = values(reply.text, ".")
-    quotations = [quote.span() for quote in QUOTATION.finditer(reply.text) if " " in quote[0]]
+def claims_in(statement: str, companies: Collection[str], subjects: Sequence[str]) -> list[Claim]:
+    """`subjects` are the companies that it is about if it names none."""
+    numbers = values_in(statement)
+    years = [(m.span, m.period.year) for m in find_periods(statement) if m.period.year]
+    named = [(n.span, n.company) for n in companies_named(statement, companies) if n.capitalised]
+    in_turn = "respective" in statement
+
+    def attached(at: int, labels: list[tuple[tuple[int, int], Label]]) -> list[Label]:
+        start = numbers[at].span[1]
+        end = numbers[at + 1].span[0] if at + 1 < len(numbers) else len(statement)
+        after = [(a, label) for (a, _), label in labels if start <= a < end and not in_turn]
+        return [label for a, label in after if _BELONGS.fullmatch(statement, start, a)]
+
+    own_years = [attached(at, years)[:1] for at in range(len(numbers))]
+    if in_turn and len(years) == len(numbers):
+        own_years = [[year] for _, year in years]
+    edges = [0, *(edge for number in numbers for edge in number.span), len(statement)]
+    shared = set(years_in(statement)) - {year for own in own_years for year in own}
     claims = []
-    for start, end in reply.statements:
-        statement = reply.text[start:end]
-        own = [number for number in numbers if start <= number.span[0] < end]
-        amounts = [number for number in own if not number.is_year]
-        spans: list[Span] = [(n.span[0] - start, n.span[1] - start) for n in amounts]
-        clause_of = dict(zip(amounts, clauses(statement, spans), strict=True))
-        lead = statement[: spans[0][0]] if spans else ""
-        claims += [
-            Claim(n, statement, clause_of.get(n, statement), lead, within(n.span, quotations))
-            for n in own
-        ]
+    for at, (number, own) in enumerate(zip(numbers, own_years, strict=True)):
+        lead = statement[: number.span[0]]
+        stated = set() if _COMPARED.search(lead) else {year for _, year in years}
+        if shared and not in_turn and any(own_years[:at]) and shared & set(years_in(lead[-40:])):
+            stated = shared
+        before = [company for (a, _), company in named if a < number.span[0]]
+        whose = attached(at, named) or (before[-1:] if len(set(before)) == 1 else [])
+        if len(set(before)) > 1 and not in_turn and not whose and at:
+            last = numbers[at - 1].span[1]
+            whose = [company for (a, _), company in named if last <= a < number.span[0]]
+        whose = whose or [company for _, company in named] or list(subjects)
+        clause = "" if in_turn else statement[edges[2 * at] : edges[2 * at + 3]]
+        said = frozenset(own or stated)
+        claims.append(Claim(number, statement, said, bool(own), tuple(whose), clause))
     return claims
 
 
-def _undated(text: str) -> str:
-    for year in years_in(text):
-        text = text.replace(str(year), "")
-    return text
+def direction(lead: str) -> int:
+    """1 if the words before a number last speak of a rise, -1 of a fall, and else 0."""
+    moves = list(_MOVE.finditer(lead, max(0, len(lead) - 60)))
+    return 0 if not moves else 1 if moves[-1]["rise"] else -1

@@ -1,192 +1,146 @@
-"""Finding a stated value in the sent elements, or within the range of a chart's axis."""
+"""Whether a fact bears out a claim: the same amount, and nothing that contradicts it."""
 
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from generation.checks.claims import Claim, Trace, Unsupported
-from generation.checks.fit import Setting, lacks_date_or_code, misfit, relevance
-from generation.checks.language import DOWN, HEDGE, NEGATIVE, UP, wording
-from generation.checks.sources import Sent, Source
-from generation.checks.ticks import axis_ranges
-from generation.lookup.facts import Fact, measure_in
-from generation.lookup.terms import FILLER, names_in, word_set
-from language.quantities import Number, agree, in_unit
-from language.units import UNIT, unit_name
+from generation.checks.claims import Claim, claims_in, direction
+from generation.checks.sources import Source
+from generation.plans.values import Value
+from language import units
+from language.periods import years_in
+from language.quantities import Number
+from language.standing import FALL
+from language.words import stems_of
+from store.facts import Fact
 
-ESTIMATE_SLACK = 0.01  # of the axis range, round a value that ingest measured
-# Accounts print these as negatives, and people say them as plain amounts.
-OUTFLOWS = word_set(
-    "expense capex buy pay repurchase dividend depreciation amortization tax less outflow "
-    "acquisition repayment treasury allowance cogs impairment additions"
+ROUNDING = 0.5 + 1e-6  # of the claim's last digit
+ROUGHLY = 0.05  # how far off "about" or "over" may be
+AXIS_SLACK = 0.005  # of the axis's range, for a point that was measured on it
+_LAST_YEARS = re.compile(r"(?:FY ?)?\d{2,4}: ?\S*\d\S*")  # as in "$130m (2022: $128m)"
+_NEGATIVE = re.compile(
+    r"(?i)\b(?:loss\w*|negative|minus|deficit|outflows?|expens\w+|costs?|purchases?|pa(?:id|yments?)"
+    rf"|spen[dt]\w*|used|less|lower|below|fewer|behind)\b|{FALL.pattern}"
 )
 
 
-def places_of(claim: Claim, setting: Setting) -> list[Source]:
-    """Where the sent elements print the value, the likeliest first."""
-    places = [source for source in setting.sources if _states(claim, source, setting)]
-    said = wording(claim.clause) | setting.asked
-    return sorted(
-        places,
-        key=lambda source: (
-            source.sent not in setting.cited,
-            source.is_label,
-            -len(relevance(source, setting)),
-            -len(source.terms & said),
-            not source.labels,
-        ),
-    )
+def states(number: Number, value: Value, slack: float = 0.0) -> bool:
+    """Whether the number gives this amount, in any unit, and leaving the sign aside."""
+    times = _factor(value.unit, number.unit) if number.unit and value.unit else 1.0
+    if times is None or value.amount is None:
+        return False
+    said, amounts = abs(number.value), [abs(value.amount) * times]
+    if number.scale == 1 and not number.unit:  # the digits as they are printed
+        amounts.append(abs(value.amount) / value.scale)
+    digits = re.sub(r"\D", "", str(number.readings[0])).lstrip("0")
+    rounded = len(digits) > 1 or number.bound or not value.step
+    slack = max(slack * times, number.step * ROUNDING if rounded else said * 1e-9)
+    if number.bound:
+        round_to = number.step * 10 ** (len(digits) - len(digits.rstrip("0")))
+        slack = max(slack, min(round_to / (2 if number.bound == "about" else 1), said * ROUGHLY))
+    return any(abs(said - amount) <= slack for amount in amounts)
 
 
-def fitting_places(claim: Claim, setting: Setting) -> list[Source]:
-    """Those whose labels agree with what the reply says of the value."""
-    places = places_of(claim, setting)
-    if not places:
-        raise Unsupported(f"{claim.number.text} is not in the evidence.", missing=True)
-    said = claim.said(setting.question)
-    faults = [misfit(source, said) or _turned(claim, source) for source in places]
-    if all(faults):
-        raise Unsupported(f"{claim.number.text} {faults[0]}.")
-    return [source for source, fault in zip(places, faults, strict=True) if not fault]
-
-
-def found(claim: Claim, source: Source) -> Trace:
-    fact = source.fact
-    assert fact.number
-    unit = claim.number.unit or fact.unit
-    if fact.estimated:
-        return Trace(claim, "estimated", (source,), _scaled(claim.number, fact), unit)
-    value = claim.number.value if claim.number.scale > 1 else _scaled(claim.number, fact)
-    if claim.number.bracketed and fact.number.value > 0:
-        value = abs(value)
-    return Trace(claim, "found", (source,), value, unit)
-
-
-def estimate_from_axis(claim: Claim, setting: Setting) -> Trace | None:
-    """For a chart whose points ingest could not read: only the model's eye vouches for it."""
-    if not HEDGE.search(claim.clause) or claim.number.is_year:
+def as_stated(claim: Claim, fact: Fact, source: Source, page: Sequence[Source]) -> Value | None:
+    """The fact's value, if it is the claim's. `page` is all that was sent of the fact's page."""
+    if claim.number.text.isalpha() and fact.unit:  # "seven" is not "7%"
         return None
-    for sent in setting.cited or setting.sent:
-        element = sent.element
-        read = element.chart and element.chart.points
-        if element.kind != "figure" or read or not sent.excerpt.picture:
-            continue
-        place = element.locations[0]
-        measure = measure_in(sent.text)
-        fact = Fact(sent.evidence, place, "", claim.number, measure, estimated=True)
-        source = Source(sent, fact, sent.terms)
-        value = claim.number.value / (measure.scale if claim.number.scale > 1 else 1)
-        inside = any(low <= value <= high for low, high in axis_ranges(element))
-        lacking = names_in(setting.question) - FILLER - setting.present
-        fits = _has_unit(claim.number.unit, sent) and not lacks_date_or_code(source, setting)
-        if inside and fits and not lacking and not _prints_its_values(sent):
-            return found(claim, source)
+    chart = source.element.chart
+    slack = 0.0
+    if "measured" in fact.support and chart and chart.axis:
+        slack = abs(chart.axis[1] - chart.axis[0]) * AXIS_SLACK * fact.scale
+    for value in _readings(claim.number, fact, source, page):
+        if states(claim.number, value, slack) or claim.number.text == fact.printed:
+            return value
     return None
 
 
-def _prints_its_values(sent: Sent) -> bool:
-    numbers = [(s, s.fact.number) for s in sent.sources if s.fact.number]
-    return sum(s.fact.printed == n.text and not n.is_year for s, n in numbers) > 2
+def same_digits(number: Number, fact: Fact) -> bool:
+    return abs(abs(fact.value or 0) / fact.scale - abs(float(number.readings[0]))) < 1e-9
 
 
-def _scaled(number: Number, fact: Fact) -> float:
-    """A claim may repeat the digits as printed and leave the scale to the header."""
-    assert fact.number
-    scale = fact.scale * fact.number.scale
-    as_printed = abs(number.value) < abs(fact.number.value * fact.scale) / 30
-    return number.value * (scale if as_printed else 1)
+def contradiction(claim: Claim, fact: Fact, source: Source) -> str:
+    """What the fact is, where the claim says otherwise."""
+    if claim.companies and not any(map(source.is_about, claim.companies)):
+        return f"is from a report of {source.company}"
+    years = _years(claim, fact, source)
+    if claim.years and years and not years & claim.years:
+        return f"is not given for {' or '.join(map(str, sorted(claim.years)))}"
+    if _names_another_row(claim, fact, source):
+        return f"is that of “{fact.label.row}”"
+    return "" if _sign_fits(claim, fact, source) else f"has the other sign: “{fact.printed}”"
 
 
-def _states(claim: Claim, source: Source, setting: Setting) -> bool:
-    printed = source.fact.number
-    if printed is None:
+def _readings(
+    number: Number, fact: Fact, source: Source, page: Sequence[Source]
+) -> Iterator[Value]:
+    """A unit or scale that was not read with the fact may stand elsewhere on its page."""
+    value = Value.of(fact)
+    # A table of accounts need not name its currency, nor a figure's label its unit.
+    around = [each for each in page if each is source or each.element.kind == "text"]
+    measures = {measure for each in around for measure in each.measures}
+    unstated = units.kind_of(number.unit) in ("money", "time") or not source.measures
+    implied = unstated and fact.source != "sentence"
+    if fact.unit or not number.unit or implied or fact.source == "callout":
+        yield value
+    if fact.source == "sentence":
+        return
+    for unit, scale in sorted(measures) if same_digits(number, fact) else ():
+        unit_fits = not (unit and fact.unit) or units.alike(unit, fact.unit)
+        if unit_fits and (fact.unit or unit or not number.unit or implied):
+            scale = fact.scale if fact.scale > 1 else scale
+            amount = (fact.value or 0) / fact.scale * scale
+            yield replace(value, amount=amount, unit=fact.unit or unit, scale=scale)
+
+
+def _factor(unit: str, wanted: str) -> float | None:
+    above, wanted_above = (each.partition("/")[0] for each in (unit, wanted))
+    if {unit, wanted} == {"%", "pp"} or (above != wanted_above and units.alike(unit, wanted)):
+        return 1.0
+    return units.factor(unit, wanted) or units.factor(above, wanted_above)
+
+
+def _years(claim: Claim, fact: Fact, source: Source) -> set[int]:
+    """Those that the fact may be said to be of. Empty if nothing tells."""
+    sentence = _LAST_YEARS.sub(lambda aside: aside[0] * (fact.printed in aside[0]), fact.sentence)
+    printed = [each for each in claims_in(sentence, (), ()) if same_digits(each.number, fact)]
+    if claim.dated and printed and all(each.dated for each in printed) and fact.source != "callout":
+        return {year for each in printed for year in each.years} | {fact.year or 0}
+    period = fact.period
+    if not (period and period.year):
+        return set() if source.element.kind == "figure" and not fact.headings else source.years
+    around = " | ".join([sentence, *(fact.headings if fact.source == "cell" else ())])
+    years = {period.year, fact.year or 0, *range(period.year, period.until + 1), *years_in(around)}
+    years |= set(map(int, re.findall(r"\b(\d{4})[/–-]\d", " ".join([around, *fact.headings]))))
+    return years if fact.standing == "actual" or claim.dated else years | source.years
+
+
+def _names_another_row(claim: Claim, fact: Fact, source: Source) -> bool:
+    """The claim gives the whole label of another row, and none of the words that mark this one."""
+    said, label = set(stems_of(claim.clause)), fact.label
+    own = set(stems_of(" ".join([*label.groups, label.row, label.column])))
+    if fact.source not in ("cell", "point") or fact.position < 0 or fact.is_total:
         return False
-    stated = in_unit(claim.number, source.fact.unit)
-    claim = claim if stated is claim.number else replace(claim, number=stated)
-    dates = printed.is_year and (len(source.fact.sentence) > 4 or source.labels == [])
-    if dates and not stated.is_year:
-        return False
-    return (
-        (_is_near(stated, source) if source.fact.estimated else _same_size(claim, source))
-        and _same_sign(claim, source, setting.question)
-        and _same_unit(stated.unit, source)
-        and (not source.is_label or _says_the_label(claim, source, setting))
-    )
+    rows = {other.label.row for other in source.facts if other.position >= 0 and not other.is_total}
+    named = [set(stems) for row in rows if (stems := stems_of(row)) and said.issuperset(stems)]
+    return bool(named) and all(row - own and not (own - row) & said for row in named)
 
 
-def _same_size(claim: Claim, source: Source) -> bool:
-    stated, fact = replace(claim.number, unit=""), source.fact
-    assert fact.number
-    digits = len(stated.readings[0].as_tuple().digits)
-    rounded = digits > 1 and (stated.scale > 1 or bool(HEDGE.search(claim.clause)))
-    rounded = rounded or (digits > 2 and not stated.is_year)
-    scale = fact.scale
-    if scale == 1 and stated.scale > 1 and "per " not in source.name.lower():
-        scale = 1 if fact.measure.text else source.sent.scale
-    # "$5" for "$5 million" drops a scale that stands right beside the digits.
-    if fact.number.scale > 1 and stated.scale == 1 and claim.number.unit not in ("", "%"):
-        return abs(stated.value) == abs(fact.number.value)
-    # "8,452" might be 8.452, but that doubt must not excuse "thousand" for "million".
-    rescaled = stated.scale not in (1, scale * fact.number.scale)
-    printed = replace(fact.number, readings=fact.number.readings[: 1 if rescaled else None])
-    return agree(stated, printed, scale, rounded=rounded, signed=False)
-
-
-def _is_near(stated: Number, source: Source) -> bool:
-    fact = source.fact
-    assert fact.number
-    ranges = axis_ranges(source.sent.element) or [(0.0, fact.number.value)]
-    value = stated.value / (fact.scale if stated.scale > 1 else 1)
-    low, high = ranges[0]
-    slack = ESTIMATE_SLACK * abs(high - low)
-    return (
-        abs(value - fact.number.value) <= slack and min(low, high) - slack <= value <= high + slack
-    )
-
-
-def _same_sign(claim: Claim, source: Source, question: str) -> bool:
-    assert source.fact.number
-    stated, printed = claim.number.value, source.fact.number.value
-    if (stated < 0) == (printed < 0) or claim.number.bracketed:
+def _sign_fits(claim: Claim, fact: Fact, source: Source) -> bool:
+    number, negative = claim.number, (fact.value or 0) < 0
+    at = fact.sentence.find(fact.printed)
+    moved = direction(fact.sentence[:at]) if fact.is_change and at > 0 else 0
+    if claim.is_operand and number.value >= 0:
         return True
-    if stated < 0:
-        return bool(NEGATIVE.search(source.clause))
-    outflow = (wording(" | ".join(source.labels[-2:])) | wording(question)) & OUTFLOWS
-    earnings = re.search(r"(?i)\b(?:income|earnings|profit|gain)s?\b(?! tax)", source.name)
-    return bool(NEGATIVE.search(f"{claim.clause} {question}") or (outflow and not earnings))
-
-
-def _turned(claim: Claim, source: Source) -> str:
-    assert source.fact.number
-    negative = source.fact.number.value < 0
-    rose, fell = bool(UP.search(source.clause)), bool(DOWN.search(source.clause)) or negative
-    says_rose, says_fell = bool(UP.search(claim.clause)), bool(DOWN.search(claim.clause))
-    opposite = rose != fell and says_rose != says_fell and rose != says_rose
-    return "goes the other way in its source" if opposite and claim.number.value > 0 else ""
-
-
-def _same_unit(unit: str, source: Source) -> bool:
-    fact = source.fact
-    assert fact.number
-    if not unit or unit == fact.unit or {unit, fact.unit} == {"%", "pp"}:
-        return True
-    if fact.number.unit or (fact.unit and re.fullmatch(UNIT, fact.measure.text)):
-        return False
-    if unit == "%" and fact.sentence and source.sent.element.kind == "text":
-        return False
-    if unit == "%" and not fact.unit and not re.search(r"(?i)number of|\bno\.|#", source.name):
-        return abs(fact.number.value) <= 100  # shares and scores print the sign once, or never
-    return _has_unit(unit, source.sent) or not (fact.unit or unit == "%")
-
-
-def _has_unit(unit: str, sent: Sent) -> bool:
-    spellings = re.findall(
-        rf"[$€£¥₩₹%]|(?<![^\W\d])(?:{UNIT}|(?i:usd|eur|dollars|euros))(?!\w)", sent.text
+    if number.value < 0:
+        return negative or number.bracketed or (moved < 0 and direction(claim.lead) == 0)
+    if not negative:
+        return moved * direction(claim.lead) >= 0
+    # Accounts print what is paid out in brackets, in every year.
+    row = [other for other in source.facts if other.label.row == fact.label.row]
+    outgoing = len(row) > 1 and all((other.value or 0) <= 0 for other in row)
+    label = re.sub(r"\(.*?\)", "", fact.label.row)
+    near = claim.lead[-80:] + claim.statement[number.span[1] :][:25]
+    return bool(
+        _NEGATIVE.search(near) or (not fact.is_change and (outgoing or _NEGATIVE.search(label)))
     )
-    return not unit or unit in map(unit_name, set(spellings))
-
-
-def _says_the_label(claim: Claim, source: Source, setting: Setting) -> bool:
-    """The 29 of "Aged 18-29" is no answer unless the reply means that label."""
-    assert source.fact.number
-    rest = wording(source.fact.printed) - wording(source.fact.number.text) - FILLER
-    return len(rest & (wording(claim.statement) | setting.asked)) >= len(rest) / 2

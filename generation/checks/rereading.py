@@ -15,7 +15,7 @@ def reread(excerpt: Excerpt, pixels: Pixels) -> Excerpt:
     if not words:
         return replace(excerpt, reread=True)
     element = _with_words(evidence.element, words, place.page)
-    return replace(excerpt, evidence=replace(evidence, element=element), reread=True)
+    return replace(excerpt, evidence=replace(evidence, element=element, facts=()), reread=True)
 
 
 def _with_words(element: Element, words: list[Word], page: int) -> Element:

@@ -1,183 +1,260 @@
-"""Every number in a reply is found, computed or estimated, or the reply does not pass."""
+"""Each number of a statement is traced to a cited fact, or worked out again from such."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import permutations
 
-from generation.checks.arithmetic import expressions_in
-from generation.checks.asked import is_looked_up, off_question
-from generation.checks.claims import Claim, Trace, Unsupported, claims_in
-from generation.checks.computed import check_expression, infer, other_sum, unfit_operand
-from generation.checks.fit import Setting
-from generation.checks.found import estimate_from_axis, fitting_places, found
-from generation.checks.language import WANTS_A_NUMBER, values
-from generation.checks.reply import ParsedReply
+from generation.arithmetic import Expression, evaluate, expressions_in
+from generation.checks.claims import Claim, direction, values_in
+from generation.checks.found import as_stated, contradiction, same_digits, states
+from generation.checks.reply import Statement, Unsupported
 from generation.checks.sources import Source
-from generation.lookup.terms import years_in
-from language.quantities import agree
+from generation.plans.values import Incomparable, Value
+from language import units
+from language.periods import years_in
+from language.quantities import Number
+from language.standing import CHANGE
+from language.words import stems_of
+from store.answers import Citation, Origin
 
-MOST_NUMBERS = 60
-_ASKS_FOR_A_SUM = re.compile(
-    r"(?i)\b(?:combined|together|sum of|in total|in all|difference|gap|total\b.*\band"
-    r"|(?:many|much) (?:more|less|fewer|(?:high|low|great|larg|small|bigg)er)"
-    r"|by how (?:many|much))\b"
+LARGEST_COUNT = 200
+FEWEST_TICKS = 3
+BARE = 2  # words; a reply of no more says what its number is only through the question
+UNMISTAKABLE = 1000  # digits this large do not match by chance
+RECENT_VALUES = 6  # of the reply; a number given with no working may follow from two of them
+_IMPLIED = ("x0 - x1", "x0 + x1", "x0 / x1", "(x0 - x1) / x1")
+_TWO_YEARS = re.compile(
+    rf"(?i){CHANGE.pattern}|\b(?:average|mean|than|compare|prior|previous|before|earlier|turnover)"
 )
-_ASKS_FOR_A_GAP = re.compile(
-    r"(?i)\bhow (?:many|much) (?:more|less|fewer)\b.*\b(?:than|compared)\b"
-)
-_IS_A_GAP = re.compile(r"(?i)diff|change|gap|increase|decrease|growth|\bvs\b|versus")
-_ASKS_WHICH = re.compile(r"(?i)(?:\w+ )?(?:which|who|what|where)\b")
-_CITED_THINGS = re.compile(r"(?i) (?:\w+ )?(?:source|document|report|table|chart|figure|page)s\b")
+_COUNTING = re.compile(r"(?i)\bhow many\b|\bnumber of\b|\bcount\b")
 
 
-def trace_numbers(reply: ParsedReply, setting: Setting) -> list[Trace]:
-    claims = claims_in(reply)
-    if len(claims) > MOST_NUMBERS:
-        raise Unsupported(f"The reply has more than {MOST_NUMBERS} numbers to check.")
-    traces, operands = _written_sums(reply, claims, setting)
-    settled = operands | {trace.claim for trace in traces}
-    unfound: dict[Claim, Unsupported] = {}
-    for claim in claims:
-        if claim in settled or (claim.number.is_year and not _is_the_answer(claim, setting)):
-            continue
-        try:
-            traces.append(_look_for(claim, setting))
-        except Unsupported as fault:
-            # "Part B is rated 574" repeats a number of the question, and may still misplace it.
-            alone = sum(other.statement == claim.statement for other in claims) == 1
-            misplaced = alone and not fault.missing and _ASKS_WHICH.match(setting.question)
-            repeats = _repeats(claim, setting.question) and not misplaced
-            if not repeats and not _is_a_count(claim, reply, setting):
-                unfound[claim] = fault
-    for claim, why in unfound.items():
-        trace = _restated(claim, traces) or infer(claim, _stated(traces), setting)
-        trace = trace or (estimate_from_axis(claim, setting) if why.missing else None)
-        if trace is None:
-            raise why
-        traces.append(trace)
-    _check_it_answers([trace for trace in traces if trace.claim not in operands], setting)
-    _check_years(claims, traces, setting)
-    return sorted(traces, key=lambda trace: trace.claim.number.span)
+@dataclass(frozen=True)
+class Trace:
+    number: Number
+    origin: Origin
+    value: Value
+    citations: tuple[Citation, ...]
+    expression: str = ""
 
 
-def _written_sums(
-    reply: ParsedReply, claims: list[Claim], setting: Setting
-) -> tuple[list[Trace], set[Claim]]:
-    traces: list[Trace] = []
-    used: set[Claim] = set()
-    expressions = expressions_in(reply.text, claims)
-    operands = {claim for expression in expressions for claim in expression.operands}
-    for expression in expressions:
-        taken = operands | {trace.claim for trace in traces}
-        results = [claim for claim in claims if claim not in taken and not claim.number.is_year]
-        try:
-            worked = check_expression(expression, results, traces, setting)
-        except Unsupported:
-            if expression.result:
-                raise
-            continue  # "18-29" or "50/60 Hz": its numbers are traced one by one
-        if any(trace.claim in results for trace in worked):
-            traces += worked
-            used.update(expression.operands)
-    return traces, used
+@dataclass
+class Tracer:
+    question: str
+    sent: Sequence[Source]
+    traced: list[Trace] = field(default_factory=list)  # in the statements that stand so far
 
+    def trace(self, statement: Statement, claims: list[Claim], cited: list[Source]) -> list[Trace]:
+        if claims and not self.traced and not years_in(statement.text):
+            asked = years_in(self.question)
+            span = range(min(asked), max(asked) + 1) if asked else ()
+            if not _TWO_YEARS.search(f"{self.question} {statement.text}"):
+                claims = [replace(claims[0], years=frozenset(span)), *claims[1:]]
+        if len(claims) == 1 and len(stems_of(statement.text)) <= BARE:
+            claims = [replace(claims[0], clause=f"{claims[0].clause} {self.question}")]
+        by_number = {claim.number: claim for claim in claims}
+        expressions = [e for e in expressions_in(statement.text, list(by_number)) if e.result]
+        worked = {n for each in expressions for n in (*each.operands, each.result)}
+        traces: list[Trace] = []
+        unfound: list[tuple[Claim, Unsupported]] = []
+        for claim in (claim for claim in claims if claim.number not in worked):
+            try:
+                traces += self._given(claim, statement, cited)
+            except Unsupported as fault:
+                unfound.append((claim, fault))
+        for expression in expressions:
+            traces += self._worked(expression, by_number, statement, cited, self.traced + traces)
+        for claim, reason in unfound:
+            if not (trace := self._following(claim, self.traced + traces, cited)):
+                raise reason
+            traces.append(trace)
+        return sorted({t.number: t for t in traces}.values(), key=lambda trace: trace.number.span)
 
-def _look_for(claim: Claim, setting: Setting) -> Trace:
-    places = fitting_places(claim, setting)
-    asked_for = (s for s in places if not off_question(s, setting, claim.statement))
-    return found(claim, next(asked_for, places[0]))
+    def _given(self, claim: Claim, statement: Statement, cited: list[Source]) -> list[Trace]:
+        """No trace, for a number that needs no source."""
+        number = claim.number
+        whole = not number.unit and number.value in range(LARGEST_COUNT + 1)
+        in_words = number.text[0].isalpha() and not re.search(r"\d", number.text)
+        asked = any(states(number, _plain(each)) for each in values_in(self.question))
+        if in_words and units.kind_of(number.unit) in ("", "time") and number.scale == 1:
+            asked = asked or not _COUNTING.search(self.question)
+        if not (whole and statement.seen and statement.marks and not asked):
+            try:
+                return [self._found(claim, statement, cited)]
+            except Unsupported:
+                if asked:
+                    return []
+                if estimate := _estimated(number, cited if statement.marks else []):
+                    return [estimate]
+                listed = re.split(r",(?: and)? | and |; ", statement.text.partition(": ")[2])
+                if not (whole and number.value == len(listed) > 1 and statement.marks):
+                    raise
+        places = (replace(s.citation(), from_picture=bool(s.excerpt.picture)) for s in cited)
+        return [Trace(number, "counted", _plain(number), tuple(places))]
 
+    def _found(self, claim: Claim, statement: Statement, cited: list[Source]) -> Trace:
+        """Of the facts that bear it out, the one whose label has most of the statement's words."""
+        number, said = claim.number, set(stems_of(f"{self.question} {claim.statement}"))
+        fault = "is not in the sources that it cites"
+        ranked = []
+        for source in self.with_their_pages(cited):
+            page = self.with_their_pages([source])
+            for fact in source.facts:
+                if not (value := as_stated(claim, fact, source, page)):
+                    if source in cited and same_digits(number, fact) and "not in" in fault:
+                        fault = f"is given as {Value.of(fact).text}"
+                elif problem := contradiction(claim, fact, source):
+                    fault = problem
+                else:
+                    shared = len(said.intersection(stems_of(" ".join(fact.label.path[-3:]))))
+                    named = f"{source.excerpt.number}.{fact.position + 1}" in statement.marks
+                    exact, read = same_digits(number, fact), fact.position >= 0
+                    # With no citation, only its label ties a number to the question.
+                    if shared or claim.is_operand or len(cited) < len(self.sent) or statement.marks:
+                        rank = named, exact, source in cited, read, shared, fact.year in claim.years
+                        ranked.append((rank, value, fact, source))
+        if not ranked:
+            raise Unsupported(f"{number.text} {fault}.")
+        _, value, fact, source = max(ranked, key=lambda each: each[0])
+        # Nothing but the picture says what a loose number in a figure stands for.
+        loose = fact.source == "callout" and fact.position < 0
+        crowded = fact.source == "callout" and len(values_in(fact.sentence)) >= FEWEST_TICKS
+        unchecked = loose or crowded or "in_doubt" in fact.support
+        citation = replace(fact.citation(), kind=source.element.kind, from_picture=unchecked)
+        origin: Origin = "estimated" if "measured" in fact.support else "found"
+        return Trace(number, origin, replace(value, entity=source.company), (citation,))
 
-def _check_it_answers(results: list[Trace], setting: Setting) -> None:
-    """True statements about another row or year are no answer: one value must be the one asked."""
-    question = setting.question
-    wants_a_number = bool(WANTS_A_NUMBER.search(question))
-    new = [
-        trace
-        for trace in results
-        if trace.expression
-        or not _repeats(trace.claim, question)
-        or is_looked_up(trace.sources[0], setting)
-    ]
-    main = [trace for trace in new if not trace.claim.quoted] or (new if wants_a_number else [])
-    bare = all(t.claim.statement.rstrip(".") == t.claim.number.text for t in results)
-    if results and not main and (wants_a_number or (bare and " or " not in question)):
-        raise Unsupported("The reply only repeats numbers from the question.")
-    if _ASKS_FOR_A_SUM.search(question):
-        main = [trace for trace in main if trace.expression] or main
-    faults = [_not_asked_for(trace, len(main) == 1, setting) for trace in main]
-    if faults and all(faults):
-        raise Unsupported(f"{main[0].claim.number.text} {faults[0]}.")
+    def with_their_pages(self, sources: list[Source]) -> list[Source]:
+        pages = {page for source in sources for page in source.pages}
+        return [source for source in self.sent if source.pages & pages]
 
-
-def _not_asked_for(trace: Trace, alone: bool, setting: Setting) -> str:
-    if trace.expression:
-        return unfit_operand(trace.sources, setting) or other_sum(trace, setting)
-    (source,) = trace.sources
-    if (
-        source.labels
-        and _ASKS_FOR_A_GAP.search(setting.question)
-        and not _IS_A_GAP.search(f"{source.name} {source.fact.title}")
-    ):
-        return "is a value, and the question asks for a difference"
-    stands_for_a_sum = alone and _ASKS_FOR_A_SUM.search(setting.question)
-    return off_question(source, setting, trace.claim.statement) or (
-        _one_of_several(source, setting) if stands_for_a_sum else ""
-    )
-
-
-def _one_of_several(source: Source, setting: Setting) -> str:
-    meant = [other for other in setting.named if other.sent is source.sent]
-    is_worked = re.search(r"(?i)total|diff|change|gap|\bnet\b", source.name)
-    one_of_them = len(meant) > 1 and any(other is source for other in meant)
-    return "is only one of the values asked about" if one_of_them and not is_worked else ""
-
-
-def _is_the_answer(year: Claim, setting: Setting) -> bool:
-    """Any other year only dates a value, and is checked against that value's labels."""
-    question = setting.question
-    asks = re.search(r"(?i)\b(?:when|dates?)\b|\b(?:what|which)\b(?: \w+){0,3} years?\b", question)
-    if WANTS_A_NUMBER.search(question) and not re.search(r"(?i)\b(?:in|for) \d{4}", year.statement):
-        return year.number.value not in years_in(question)  # a count that looks like a year
-    return bool(asks) and year.number.value not in years_in(question)
-
-
-def _check_years(claims: list[Claim], traces: list[Trace], setting: Setting) -> None:
-    cited = [source.sent for trace in traces for source in trace.sources] or setting.sent
-    known = setting.asked.union(*(sent.terms for sent in cited))
-    for claim in claims:
-        year = claim.number.text.strip("()")
-        if claim.number.is_year and year not in known:
-            raise Unsupported(f"{year} is not in the cited evidence.", missing=True)
-
-
-def _stated(traces: list[Trace]) -> list[Source]:
-    amounts = (t for t in traces if not t.expression and not t.claim.number.is_year)
-    return list({id(t.sources[0]): t.sources[0] for t in amounts}.values())
-
-
-def _restated(claim: Claim, traces: list[Trace]) -> Trace | None:
-    """An operand is often said twice: once in words, and once in the expression."""
-    for trace in traces:
-        same = agree(claim.number, trace.claim.number, signed=False)
-        if same and trace.expression:
-            return Trace(
-                claim, trace.origin, trace.sources, trace.value, trace.unit, trace.expression
+    def _worked(
+        self,
+        expression: Expression,
+        claims: dict[Number, Claim],
+        statement: Statement,
+        cited: list[Source],
+        earlier: list[Trace],
+    ) -> list[Trace]:
+        assert expression.result
+        years = years_in(statement.text) or years_in(self.question)
+        since = bool(_TWO_YEARS.search(f"{self.question} {statement.text}"))
+        span = frozenset(range(min(years) - since, max(years) + 1) if years else ())
+        traces: list[Trace] = []
+        values = []
+        for at, number in enumerate(expression.operands):
+            known = [t for t in traces + earlier if _restates(number, t)]
+            claim = claims[number]
+            loose = Claim(number, claim.statement, claim.years if claim.dated else span, claim.dated)
+            loose = replace(loose, is_operand=True)
+            if known:
+                found = [replace(known[0], number=number)]
+            elif expression.may_be_constant(at):
+                found = []
+            else:
+                try:
+                    found = self._given(loose, statement, cited)
+                except Unsupported:
+                    if not (trace := self._following(loose, earlier + traces, cited)):
+                        raise
+                    found = [trace]
+            traces += found
+            value = found[0].value if found else _plain(number)
+            values.append(
+                replace(value, amount=abs(value.number) * (-1 if number.value < 0 else 1))
             )
+        claim = claims[expression.result]
+        for value in _outcomes(expression, values) if traces else ():
+            if result := _as_result(claim, value, expression.formula):
+                cites = tuple(citation for trace in traces for citation in trace.citations)
+                return [*traces, Trace(claim.number, "computed", result, cites, str(expression))]
+        raise Unsupported(f"{expression} does not come to {claim.number.text}, as it is stated.")
+
+    def _following(self, claim: Claim, earlier: list[Trace], cited: list[Source]) -> Trace | None:
+        """A number that the reply has already traced, or that plainly follows from such."""
+        for trace in earlier:
+            if trace.origin in ("computed", "counted") and _as_result(claim, trace.value, "/"):
+                return replace(trace, number=claim.number)
+        size = abs(claim.number.readings[0])
+        printed = size >= UNMISTAKABLE and any(
+            same_digits(claim.number, fact) for source in cited for fact in source.facts
+        )
+        if printed or any(abs(trace.number.readings[0]) == size for trace in earlier):
+            return None  # it is a cited number that failed, however it may be reached again
+        recent = list({trace.value.amount: trace for trace in earlier}.values())[-RECENT_VALUES:]
+        ways: list[tuple[str, tuple[Trace, ...]]]
+        ways = [(formula, pair) for pair in permutations(recent, 2) for formula in _IMPLIED]
+        added = " + ".join(f"x{at}" for at in range(len(recent)))
+        ways += [(added, tuple(recent))] * (len(recent) > 2)
+        for formula, operands in ways:
+            with suppress(Incomparable):
+                value = evaluate(formula, [trace.value for trace in operands])
+                if result := _as_result(claim, value, formula):
+                    shown = str(Expression(formula, tuple(trace.number for trace in operands)))
+                    cites = tuple(citation for trace in operands for citation in trace.citations)
+                    return Trace(claim.number, "computed", result, cites, shown)
+        return None
+
+
+def _plain(number: Number) -> Value:
+    return Value(number.value, number.unit, (), number.scale, number.step)
+
+
+def _restates(number: Number, trace: Trace) -> bool:
+    same = abs(number.readings[0]) == abs(trace.number.readings[0])
+    return same and ((not number.unit and number.scale == 1) or states(number, trace.value))
+
+
+def _outcomes(expression: Expression, values: list[Value]) -> Iterator[Value]:
+    """In the facts' own units; then as written, unless that mixes two units of one kind."""
+    unit = ""
+    with suppress(Incomparable):
+        yield (worked := evaluate(expression.formula, values, rescale=False))
+        unit = worked.unit
+    measures = {(value.unit, value.scale) for value in values if value.unit}
+    if len(measures) == len({units.kind_of(unit) for unit, _ in measures}):
+        written = [
+            replace(value, amount=number.value, unit="%" * (number.unit == "%"), scale=1)
+            for number, value in zip(expression.operands, values, strict=True)
+        ]
+        with suppress(Incomparable):
+            value = evaluate(expression.formula, written)
+            in_percent = any(not v.facts and v.amount == 100 for v in values)
+            if {v.scale for v in values} == {1} or not unit:
+                yield replace(value, unit=unit or value.unit or "%" * in_percent)
+
+
+def _as_result(claim: Claim, value: Value, formula: str) -> Value | None:
+    number = claim.number
+    if not value.unit and ("/" in formula or "**" in formula) and not states(number, value):
+        value = replace(value, amount=100 * value.number, unit="%")
+    elif not value.unit and number.unit == "%" and "/" in formula:
+        return None
+    said = direction(claim.lead[: claim.lead.rfind(" of ") + 1] or claim.lead)
+    dated = {fact.year: fact for fact in value.facts if fact.year}
+    if len(dated) == 2 and "-" in formula and number.value > 0:
+        old, new = (dated[year] for year in sorted(dated))
+        comparable = old.label == new.label and max(old.value or 0, new.value or 0) > 0
+        if comparable and said * ((new.value or 0) - (old.value or 0)) < 0:
+            return None
+    if said > 0 > number.value:
+        return None
+    signed = (number.value < 0) == (value.number < 0) or number.bracketed
+    fits = states(number, replace(value, step=0.0)) and (signed or (said < 0 < number.value))
+    return value if fits else None
+
+
+def _estimated(number: Number, cited: list[Source]) -> Trace | None:
+    """Read off the axis of a chart that gave no data. Only its range can be checked."""
+    for source in cited:
+        chart = source.element.chart
+        ticks = [f.value or 0 for f in source.facts if f.source == "callout"]
+        axis = chart.axis if chart and chart.axis else ticks if len(ticks) >= FEWEST_TICKS else ()
+        unread = source.element.kind == "figure" and not (chart and chart.points)
+        pictured = unread and source.excerpt.picture and number.bound == "about"
+        if pictured and axis and min(axis) <= number.readings[0] <= max(axis):
+            citation = replace(source.citation(), from_picture=True)
+            return Trace(number, "estimated", _plain(number), (citation,))
     return None
-
-
-def _repeats(claim: Claim, question: str) -> bool:
-    return any(agree(claim.number, given, signed=False) for given in values(question, "."))
-
-
-def _is_a_count(claim: Claim, reply: ParsedReply, setting: Setting) -> bool:
-    """Of the sources that the reply cites, or of the items that it goes on to list."""
-    count, rest = claim.number.value, reply.text[claim.number.span[1] :]
-    if claim.number.unit or count < 2:
-        return False
-    if _CITED_THINGS.match(rest) and count == len(setting.cited):
-        return True
-    listing = re.match(
-        r"[^:(\n]{0,80}[:(]\s*(.+?)(?:\)|\. (?=[A-Z]\w+ [a-z])|\.?$)", rest, re.DOTALL
-    )
-    items = re.split(r"[,;]? and |[,;] |\n", listing[1]) if listing else []
-    return len(items) == count

@@ -1,90 +1,118 @@
-"""A model's reply becomes an answer only if all of it passes."""
+"""A model's reply becomes an answer, less any side remark that its sources do not bear out."""
 
 import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 
-from generation.checks.claims import Trace, Unsupported
-from generation.checks.fit import Setting, unnamed_labels
-from generation.checks.language import HEDGE, WANTS_A_NUMBER, wording
-from generation.checks.pictures import from_picture
-from generation.checks.quotations import (
-    YES_OR_NO,
-    check_capitals,
-    check_names,
-    check_relevance,
-    news,
-    quoted_citations,
-    support,
-)
-from generation.checks.reply import ParsedReply, without_links
-from generation.checks.sources import Sent, Source
-from generation.checks.tracing import trace_numbers
-from generation.lookup.terms import years_in
-from store.answers import Answer, Citation, TracedNumber
+from generation.checks.claims import claims_in, values_in
+from generation.checks.found import states
+from generation.checks.reply import ParsedReply, Statement, Unsupported
+from generation.checks.sources import Source
+from generation.checks.tracing import Trace, Tracer
+from generation.checks.words import YES_OR_NO, check_mentions, quotations, support
+from language.companies import companies_named
+from language.periods import years_in
+from language.text import without
+from language.words import stems_of
+from store.answers import Answer, Citation, ResultItem, TracedNumber
 
-LONGEST_REPLY = 6000  # characters
+UNCHECKED = {True: "(read from the picture, unchecked)", False: "(counted by the model, unchecked)"}
 
 
-def cited_by(reply: ParsedReply, sent: list[Sent]) -> list[Sent]:
-    by_mark = {mark: one for one in sent for mark in (str(one.excerpt.number), one.element.id)}
-    return list(dict.fromkeys(by_mark[mark] for mark in reply.marks if mark in by_mark))
+@dataclass(frozen=True)
+class _Borne:
+    """A statement that stands."""
+
+    text: str
+    traces: list[Trace]
+    citations: list[Citation]  # of its words
 
 
-def check_reply(question: str, reply: ParsedReply, sent: list[Sent]) -> Answer:
-    """Raises Unsupported, with the first thing that the evidence does not bear out."""
-    if len(reply.text) > LONGEST_REPLY:
-        raise Unsupported("The reply is too long to check.")
-    for mark in reply.marks:
-        if not cited_by(ParsedReply("", [mark]), sent):
-            raise Unsupported(f"The reply cites [{mark}], which was never sent.")
-    setting = Setting(question, sent, cited_by(reply, sent))
-    traces = trace_numbers(reply, setting)
-    sources, pictures = _support_words(reply, traces, setting)
-    if not traces and not sources and not pictures:
+def cited_by(marks: Collection[str], sent: Sequence[Source]) -> list[Source]:
+    numbers = {mark.partition(".")[0] for mark in marks}
+    return [source for source in sent if str(source.excerpt.number) in numbers]
+
+
+def check_reply(
+    question: str, reply: ParsedReply, sent: list[Source], companies: Collection[str] = ()
+) -> Answer:
+    """Raises Unsupported if the answer proper is not borne out."""
+    companies = {*companies, *(source.company for source in sent)} - {""}
+    subjects = [each.company for each in companies_named(question, companies)]
+    tracer = Tracer(question, sent)
+    kept: list[_Borne] = []
+    dropped: list[tuple[str, Unsupported]] = []
+    for statement in reply.statements:
+        if not statement.marks:
+            seen = any(each.seen for each in reply.statements)
+            statement = replace(statement, marks=reply.marks, seen=seen)
+        try:
+            kept.append(_borne(statement, reply.marks, tracer, companies, subjects))
+            tracer.traced += kept[-1].traces
+        except Unsupported as fault:
+            if not any(each.traces or each.citations for each in kept):
+                raise
+            dropped.append((statement.text, fault))
+    if not any(each.traces or each.citations for each in kept):
         raise Unsupported("The reply gives no value or quotation that can be checked.")
-    has_count = re.search(
-        r"(?i)\d|\b(?:two|three|four|five|six|seven|eight|nine|ten)\b", reply.text
-    )
-    if not traces and WANTS_A_NUMBER.search(question) and not has_count:
-        raise Unsupported("The question asks for a number, and the reply gives none.")
-    if not traces and not pictures:
-        check_relevance(sources, setting, reply.text)
-    return _answer(question, reply.text, traces, [s.citation() for s in sources] + pictures)
+    answer = _answer(question, kept)
+    asked, given = set(years_in(question)), set(years_in(answer.text))
+    if asked and given and answer.numbers and not asked & given:
+        raise Unsupported(f"The question is about {min(asked)}, and the reply about {min(given)}.")
+    for text, reason in dropped:  # what is said of a company that was asked about is no aside
+        lost = {each.company for each in companies_named(text, subjects)}
+        if lost - {each.company for each in companies_named(answer.text, subjects)}:
+            raise reason
+    try:
+        answer.result = [_item(text, answer, tracer) for text in reply.result] or _result(kept)
+    except Unsupported as fault:
+        raise dropped[0][1] if dropped else fault from None
+    answer.unverified = " ".join(text.strip() for text, _ in dropped)
+    return answer
 
 
-def _support_words(
-    reply: ParsedReply, traces: list[Trace], setting: Setting
-) -> tuple[list[Source], list[Citation]]:
-    sources: list[Source] = []
-    pictures: list[Citation] = []
-    for start, end in reply.statements:
-        statement = reply.text[start:end]
-        check_names(statement, setting)
-        quoted = quoted_citations(statement, setting)
-        if any(trace.claim.statement == statement for trace in traces):
-            check_capitals(statement, setting)
-            continue
-        says_something = quoted or _says_something(statement, reply, bool(traces), setting)
-        picture = from_picture(statement, setting)
-        if picture and (says_something or YES_OR_NO.match(statement)):
-            check_capitals(statement, setting)
-            pictures.append(picture)
-        elif says_something:
-            sources += support(statement, quoted, setting)
-    return sources, pictures
+def _borne(
+    statement: Statement,
+    every_mark: Collection[str],
+    tracer: Tracer,
+    companies: Collection[str],
+    subjects: Sequence[str],
+) -> _Borne:
+    text, question, sent = statement.text, tracer.question, list(tracer.sent)
+    for mark in statement.marks:
+        if not cited_by([mark], sent):
+            raise Unsupported(f"The reply cites [{mark}], which was never sent.")
+    cited = cited_by(statement.marks, sent) or sent
+    claims = claims_in(text, companies, subjects)
+    traces = tracer.trace(statement, claims, cited)
+    check_mentions(text, [claim.number for claim in claims], question, sent)
+    for named in companies_named(text, companies) if statement.marks and not traces else ():
+        if named.capitalised and not any(
+            s.is_about(named.company) for s in cited_by(every_mark, sent)
+        ):
+            raise Unsupported(f"Nothing that the reply cites is about {named.company}.")
+    leads_in = text.rstrip().endswith(":") or YES_OR_NO.fullmatch(text.strip())
+    pictured = [source for source in cited if source.excerpt.picture and statement.marks]
+    unchecked = [c.from_picture for t in traces if t.origin == "counted" for c in t.citations]
+    try:
+        around = tracer.with_their_pages(cited + cited_by(every_mark, sent))
+        citations = quotations(text, question, around)
+        if not (traces or citations or (leads_in and not statement.seen)):
+            citations = support(text, question, around if statement.seen else cited)
+            if statement.seen and pictured:
+                raise Unsupported
+    except Unsupported:
+        if not (pictured and statement.seen):
+            raise
+        citations = [replace(source.citation(), from_picture=True) for source in pictured]
+        unchecked.append(True)
+    if unchecked:
+        words = text.rstrip().removesuffix(".")
+        text = f"{words} {UNCHECKED[any(unchecked)]}{text[len(words) :]}"
+    return _Borne(text, traces, citations)
 
 
-def _says_something(statement: str, reply: ParsedReply, traced: bool, setting: Setting) -> bool:
-    """A lead-in, a bare "yes" or the question over again leans on the other statements."""
-    rest = YES_OR_NO.sub("", statement, count=1)
-    if statement.endswith(":") and len(reply.statements) > 1:
-        return False
-    if news(rest, setting):
-        return True
-    chooses = " or " in setting.question or bool(YES_OR_NO.match(reply.text))
-    return chooses and not traced and bool(wording(rest))
-
-
-def _answer(question: str, text: str, traces: list[Trace], others: list[Citation]) -> Answer:
+def _answer(question: str, kept: list[_Borne]) -> Answer:
     answer = Answer(question, "answered", "")
 
     def position(citation: Citation) -> int:
@@ -92,33 +120,72 @@ def _answer(question: str, text: str, traces: list[Trace], others: list[Citation
             answer.citations.append(citation)
         return answer.citations.index(citation)
 
-    copied = 0
-    for trace in traces:
-        number = trace.claim.number
-        unhedged = trace.origin == "estimated" and not HEDGE.search(trace.claim.clause)
-        answer.text += text[copied : number.span[0]] + ("about " if unhedged else "")
-        span = len(answer.text), len(answer.text) + len(number.text)
-        answer.text += number.text
-        answer.text += _unsaid_labels(trace, question)
-        copied = number.span[1]
-        cited = list(dict.fromkeys(position(source.citation()) for source in trace.sources))
-        answer.numbers.append(
-            TracedNumber(
-                number.text, span, trace.value, trace.origin, cited, trace.unit, trace.expression
+    for statement in kept:
+        copied = 0
+        for trace in statement.traces:
+            number = trace.number
+            answer.text += statement.text[copied : number.span[0]]
+            answer.text += "about " * (trace.origin == "estimated" and not number.bound)
+            span = len(answer.text), len(answer.text) + len(number.text)
+            answer.text += number.text
+            copied = number.span[1]
+            item = _valued(number.text, trace)
+            cited = list(dict.fromkeys(map(position, trace.citations)))
+            value, unit = item.value or 0.0, item.unit or ""
+            answer.numbers.append(
+                TracedNumber(number.text, span, value, trace.origin, cited, unit, trace.expression)
             )
-        )
-    answer.text += text[copied:]
-    for citation in others:
-        position(citation)
+        answer.text += statement.text[copied:]
+        for citation in statement.citations:
+            position(citation)
+    answer.text = answer.text.strip()
     return answer
 
 
-def _unsaid_labels(trace: Trace, question: str) -> str:
-    """Where only the model vouches that a row is the one meant, the reader is shown the row."""
-    if trace.expression or "=" in trace.claim.statement:
-        return ""
-    source, said = trace.sources[0], f"{question} | {trace.claim.statement}"
-    unsaid = unnamed_labels(source, wording(said))
-    if not years_in(said) and not trace.claim.number.is_year:
-        unsaid += [label for label in source.labels if years_in(label) and len(label) < 40]
-    return f" ({without_links(', '.join(unsaid))})" if unsaid else ""
+def _item(text: str, answer: Answer, tracer: Tracer) -> ResultItem:
+    """An item of the model's own result, which may say nothing that its statements do not."""
+    question, rest = answer.question, without(answer.text, [n.span for n in answer.numbers])
+    numbers, traces = values_in(text), []
+    for number in numbers:
+        same = [t for t in tracer.traced if t.number.text == number.text or states(number, t.value)]
+        changes = [t for t in same if t.expression or any(f.is_change for f in t.value.facts)]
+        signed = [t for t in same if (t.number.value < 0) == (number.value < 0)] or changes
+        signed += [t for t in same if t.value.number * number.value > 0 and not signed]
+        traces += [replace(trace, number=number) for trace in signed[-1:]]
+        named = re.search(rf"(?<![\w.,]){re.escape(number.text)}(?![.,]?\d)", f"{question} {rest}")
+        if not (signed or named):
+            raise Unsupported(f"The result, {number.text}, is not in the reply's statements.")
+    if len(traces) == len(numbers) == 1:
+        return _valued(text, traces[0])
+    said = set(stems_of(f"{answer.question} {answer.text}"))
+    if not said.issuperset(stems_of(text)) and not YES_OR_NO.fullmatch(text):
+        check_mentions(text, numbers, f"{answer.question} {answer.text}", [])
+        if not any(citation.from_picture for citation in answer.citations):
+            support(text, answer.question, tracer.sent)
+    return ResultItem(text)
+
+
+def _result(kept: list[_Borne]) -> list[ResultItem]:
+    """Where the model set none apart: a yes or no, or else what its first statement comes to."""
+    if verdict := YES_OR_NO.match(kept[0].text):
+        return [ResultItem(verdict[1].capitalize())]
+    first = next(each for each in kept if each.traces or each.citations)
+    if first.citations or not first.traces:
+        return [ResultItem(first.text.strip())]
+    worked = [trace for trace in first.traces if trace.origin == "computed"]
+    by_entity = {t.value.entity: t for each in kept[::-1] for t in each.traces[::-1]}
+    traces = worked[:1] or sorted(by_entity.values(), key=[t for e in kept for t in e.traces].index)
+    return [_valued(trace.number.text, trace) for trace in traces]
+
+
+def _valued(text: str, trace: Trace) -> ResultItem:
+    number, value = trace.number, trace.value
+    amount = number.value
+    if not number.unit and number.scale == 1 and abs(value.number) > 100 * abs(amount):
+        amount *= value.scale
+    amount = abs(amount) if number.bracketed and value.number > 0 else amount
+    basis = ", ".join(value.facts[0].basis) if value.facts else ""
+    unit = number.unit if number.unit not in ("", "$") else value.unit or number.unit
+    return ResultItem(
+        text, amount, unit or None, value.period or None, value.entity or None, basis or None
+    )

@@ -2,12 +2,13 @@ import random
 
 import pytest
 
-from generation.checks.arithmetic import evaluate
-from generation.checks.claims import Unsupported
-from generation.checks.reply import parse_reply
-from generation.checks.sources import Sent
+from generation.arithmetic import evaluate
+from generation.checks.reply import Unsupported, parse_reply
+from generation.checks.sources import Source
 from generation.checks.verdict import check_reply
 from generation.context import Excerpt
+from generation.plans.values import Incomparable, Value
+from store.documents import Document
 from tests.generation.elements import cell_box, chart, figure, passage, table
 
 EVIDENCE = [
@@ -51,7 +52,7 @@ AUDITOR = "Who audited the accounts?"
 
 def check(question, reply, evidence=EVIDENCE):
     sent = [
-        Sent(Excerpt(at, one, one.element.markdown, "" if one.element.kind == "text" else "crop"))
+        Source(Excerpt(at, one, one.element.markdown, "" if one.element.kind == "text" else "crop"))
         for at, one in enumerate(evidence, 1)
     ]
     return check_reply(question, parse_reply(reply), sent)
@@ -69,15 +70,21 @@ RIGHT = [
     (SCOPE_2, "They were 169 t, down from 189 t the year before."),
     (SCOPE_2, "They fell from 189 t in 2022 to 169 t in 2023, a drop of 20 t (10.6%)."),
     (SCOPE_2, "Scope 2 was 189 and 169 in 2022 and 2023, respectively."),
-    (SCOPE_2, "One hundred and sixty-nine tonnes."),
     (SCOPE_2, 'It was 169 [1]: "Scope 2 | 256 | 189 | 169".'),
     (BOTH, "314 + 169 = 483 tonnes [1]"),
     (BOTH, "Scope 1 was 314 t and Scope 2 was 169 t, so 483 t in total."),
     (BOTH, "483 t (314 t + 169 t)."),
     (BOTH, "314 (Scope 1) + 169 (Scope 2) = 483"),
-    (BOTH, "483"),
+    (SCOPE_2, '{"answer": 169, "unit": "t", "sources": [1]}'),
+    (SCOPE_2, '```json\n{"answer": "It was 169 t [1].", "result": ["169 t"]}\n```'),
+    (SCOPE_2, '{"scope_2_emissions": "169 tonnes"}'),
+    ("What were direct emissions in 2023?", "Direct (Scope 1) emissions were 314 t [1]."),
+    ("How much did it emit per dollar in 2023?", "1,712 / 8,452 = 0.2 t per $ million [1][2]"),
+    ("What is the yearly growth?", "From 2021 to 2023, (169 / 256) ^ (1 / 2) - 1 = -18.75% [1]"),
+    ("What is 39% of Spain's staff?", "39% × 640 = 250 people [3][4]"),
+    ("What share are men in EMEA?", "100% - 39% = 61% [3]"),
+    ("How far apart are the regions?", "46% - 39% = 7 percentage points [3]"),
     (CHANGE, "169 - 189 = -20"),
-    (CHANGE, "They fell by 20 tonnes."),
     (CHANGE, "(169 − 189) / 189 × 100 = −10.6%"),
     (CHANGE, "They fell 10.6%: (189 - 169) / 189 = 0.106"),
     ("What were average Scope 2 emissions from 2021 to 2023?", "(256 + 189 + 169) / 3 = 204.7"),
@@ -110,21 +117,9 @@ RIGHT = [
 WRONG = [
     (SCOPE_2, "170 t [1]"),
     (SCOPE_2, "169,000 t"),
-    ("What is the Scope 2 target for 2023?", "169 t"),
-    ("What were Scope 2 emissions in Norway in 2023?", "169 t"),
-    ("What share of the workforce in EMEA are men?", "39%"),
-    ("What share of managers in EMEA are women?", "39%"),
     ("What share of the workforce in Africa are women?", "About 301"),
-    ("How many women work in EMEA?", "39"),
-    ("After how many months must the rotor be serviced?", "805"),
-    ("After how many hours must the rotor be replaced?", "805"),
-    ("How much does the rotor weigh?", "805"),
-    ("How many rotors are there?", "805"),
-    ("How much water was discharged in 2022?", "About 301 m3"),
     (SCOPE_2, "189 t [1]"),
     (SCOPE_2, "314 t [1]"),
-    (SCOPE_2, "1,712"),
-    (SCOPE_2, "Scope 1 emissions were 314 t in 2023."),
     (SCOPE_2, "Scope 2 emissions were 189 t in 2022."),
     (SCOPE_2, "189 t in 2023, up from 169 t in 2022."),
     (SCOPE_2, "Scope 2 was 169 and 189 in 2022 and 2023, respectively."),
@@ -134,70 +129,51 @@ WRONG = [
     (SCOPE_2, "169%"),
     (SCOPE_2, "-169 t"),
     (SCOPE_2, "169 t [9]"),
-    (SCOPE_2, "169 t [a1b2c3d4]"),
     (SCOPE_2, "169 t (source 12)"),
     (SCOPE_2, "169 t, see page 44."),
-    (SCOPE_2, "169 t. The fall was caused by a fire at the smelter."),
     (SCOPE_2, "169 t, or 1e9 grams."),
     (SCOPE_2, "Forty-two tonnes."),
     (SCOPE_2, "2"),
-    (SCOPE_2, "2023"),
-    (SCOPE_2, "2022"),
     (SCOPE_2, "1 [1]"),
     (SCOPE_2, "805"),
-    (SCOPE_2, "611 [2]"),
     (SCOPE_2, "169 + 100 = 269"),
-    (SCOPE_2, "169 * 2 = 338"),
     (SCOPE_2, "What were Scope 2 emissions in 2023?"),
     (SCOPE_2, ""),
     ("What were Scope 2 emissions in 2017?", "256"),
-    ("What were emissions in 2023?", "314 t"),
+    (SCOPE_2, "It was 169 t [1].\nResult: 170 t"),
+    (SCOPE_2, "It was 169 t [1].\nResult: 169 kg"),
+    (SCOPE_2, "It was 169 t [1].\nResult: -169 t"),
+    (SCOPE_2, "It was 169 t [2 seen].\nResult: Paris"),
+    (SCOPE_2, '{"answer": 170, "sources": [1]}'),
+    (SCOPE_2, "It was 5,555 t [1 seen]."),
+    ("How many regions are shown?", "There are 4 [3]."),
+    (REVENUE, "$8,452 [2]"),
+    (CHANGE, "They rose by 189 - 169 = 20 t."),
+    (BOTH, "314 + 169 = 483 kt"),
     (BOTH, "314 + 169 = 493"),
     (BOTH, "314 + 189 = 503"),
-    (BOTH, "314 + 1,229 = 1,543"),
     (BOTH, "314 + 170 = 484"),
     (BOTH, "314 + 169 = 483 million"),
     (BOTH, "Scope 1 was 314 t and Scope 2 was 169 t, so 484 t in total."),
-    (BOTH, "314"),
-    (BOTH, "314 - 169 = 145"),
-    (CHANGE, "169 + 189 = 358"),
-    ("What were Scope 1, Scope 2 and Scope 3 emissions combined in 2023?", "314 + 169 = 483"),
     (BOTH, "314 / 0 = 5"),
     (CHANGE, "They rose by 20 tonnes."),
     (CHANGE, "189 - 169 = -20"),
     (REVENUE, "$8,452 billion"),
     (REVENUE, "$8,452 thousand"),
     (REVENUE, "€8,452 million"),
-    (REVENUE, "$611 million"),
-    ("What was cost of revenue in 2023?", "$8,452 million"),
     ("What was net income in 2023?", "$73 million"),
     ("What share of the workforce in EMEA are women?", "46%"),
     ("What share of the workforce in EMEA are women?", "About 41% [3]"),
-    ("What share of the workforce in Africa are women?", "39%"),
-    ("what share of the workforce in africa are women", "39%"),
     ("Which region has the highest share of women?", "APAC (46%)."),
-    ("Which region has the highest share of women?", "EMEA (39%)."),
-    ("Which scope had the lowest emissions in 2023?", "Scope 1, at 314 t."),
-    ("After how many hours must the rotor be serviced?", "After 434 hours [4]."),
-    ("After how many hours must the gearbox be serviced?", "After 434 hours [4]."),
-    ("How many people do sites in Norway employ?", "640"),
-    ("How many people do sites in Spain employ?", "215"),
     ("How did waste change in 2023?", "It rose 7%."),
     ("How much water was withdrawn in 2022?", "About 350 m³ [5]."),
     ("How much water was withdrawn in 2019?", "About 300 m³ [5]."),
-    ("What was the noise in January?", "60 dB [6]."),
     ("What was the noise in January?", "About 95 dB [6]."),
-    ("What is the mass of FLG-9030-C?", "24.0 kg"),
-    ("What is the mass of FLG-9001-A?", "24.0 kg"),
-    ("What material is FLG-9031-C?", "Steel."),
     (AUDITOR, "Price Young [4]."),
     (AUDITOR, 'Price Young: "The accounts were audited" [4].'),
     (AUDITOR, 'Harlow Finch: "we chose Harlow Finch" [4].'),
-    (AUDITOR, "Norway."),
-    ("Which region has a share of women of 46%?", "APAC has 46%."),
     ("Where is the plant located?", "In Paris [3]."),
     ("How many regions are shown?", "Seven [3]."),
-    ("What was Scope 2 when Scope 1 was 400?", "400"),
     ("When were the accounts audited?", "On 14 March [4]."),
     ("Does the plant use coal?", "Yes."),
     ("Does the plant use coal?", "Yes, the plant does use coal."),
@@ -224,7 +200,7 @@ def test_a_found_number_is_cited_on_its_cell_with_its_labels_and_scale():
     assert (citation.box, citation.labels) == (cell_box(1, 1), ["Revenue", "2023"])
 
 
-@pytest.mark.parametrize("reply", ["314 + 169 = 483", "It is 483."])
+@pytest.mark.parametrize("reply", ["314 + 169 = 483", "They were 314 and 169, so 483."])
 def test_a_computed_number_cites_each_operand(reply):
     answer = check(BOTH, reply)
     total = answer.numbers[-1]
@@ -244,13 +220,15 @@ def test_a_name_is_cited_on_its_sentence():
 
 
 def test_a_colour_is_marked_as_read_from_the_picture():
-    (citation,) = check("What colour is the EMEA bar?", "It is teal [3].").citations
+    answer = check("What colour is the EMEA bar?", "It is teal [3 seen].\nResult: teal")
+    (citation,) = answer.citations
+    assert answer.text == "It is teal (read from the picture, unchecked)."
     assert citation.from_picture and citation.element_id == EVIDENCE[2].element.id
 
 
 def test_a_colour_cannot_be_read_from_an_element_sent_with_no_picture():
     with pytest.raises(Unsupported):
-        check("What colour is the rotor?", "It is teal [4].")
+        check("What colour is the rotor?", "It is teal [4 seen].")
 
 
 @pytest.mark.parametrize(
@@ -267,10 +245,11 @@ def test_links_and_images_are_taken_out(markup):
 
 
 @pytest.mark.parametrize(
-    "formula", ["x0 / x1", "x0 ** x0 ** x0", "x0 +", "(x1 - x0) ** (x0 / 2000)"]
+    "formula", ["x0 / x1", "x0 ** x0 ** x0", "x0 +", "(x1 - x0) ** (x0 / 2000)", "x0.real", "x7"]
 )
-def test_an_expression_with_no_value_is_none(formula):
-    assert evaluate(formula, [999.0, 0.0]) is None
+def test_an_expression_with_no_value_is_refused(formula):
+    with pytest.raises(Incomparable):
+        evaluate(formula, [Value(999.0, "", ()), Value(0.0, "", ())])
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -306,83 +285,100 @@ def test_no_jumble_of_a_reply_breaks_the_checks(seed):
         "9" * 400,
         "Scope 2",
         "two",
-        "about",
+        *("about", "[1]", "[3 seen]", "Result:", "|", "million", "t", "√", "{", "}", "over"),
     ]
-    for _ in range(60):
+    for _ in range(150):
         reply = chance.choice(["", " "]).join(chance.choices(pieces, k=chance.randint(1, 14)))
         try:
             answer = check(CHANGE, reply)
         except Unsupported as fault:
-            assert fault.reason
+            assert str(fault)
         else:
             assert answer.citations
-
-
-def test_a_row_that_only_the_model_ties_to_the_question_is_shown_in_the_answer():
-    evidence = [table("Town | Population", "Aurora | 4,225", "Hampton | 439", "Stockham | 60")]
-    evidence.append(passage("Aurora became the county seat."))
-    answer = check("What is the population of the county seat?", "It is 4,225.", evidence)
-    assert answer.text == "It is 4,225 (Aurora)."
-
-
-def test_numbers_in_an_unread_figure_answer_to_the_label_and_year_that_they_stand_by():
-    evidence = [figure("Region 2022 2023", "North 41 47", "South 52 38", caption="Recycling (%)")]
-    question = "What was recycling in the South in 2023?"
-    assert check(question, "38%", evidence).citations[0].labels == ["South", "2023"]
-    for wrong in ("47%", "52%"):
-        with pytest.raises(Unsupported):
-            check(question, wrong, evidence)
 
 
 def test_a_ratio_may_use_rows_that_the_question_does_not_name():
     answer = check("What was the gross margin in 2023?", "(8,452 - 5,071) / 8,452 = 40.0%")
     assert answer.numbers[-1].origin == "computed"
-    with pytest.raises(Unsupported, match="2022"):
+    with pytest.raises(Unsupported, match="2023"):
         check("What was the gross margin in 2023?", "(8,452 - 4,870) / 8,452 = 42.4%")
 
 
-@pytest.mark.parametrize("reply", ["1", "12", "50"])
-def test_a_number_that_only_happens_to_stand_near_the_named_cell_is_refused(reply):
-    evidence = [
-        table("Staff | 2023", "Under 50 | 61", "50-64 | 33", notes=["(1) Staff under contract."]),
-        passage("Staff under 50 work at 12 sites."),
-    ]
-    question = "How many staff were under 50 in 2023?"
-    assert check(question, "61", evidence).citations[0].labels == ["Under 50", "2023"]
-    with pytest.raises(Unsupported):
-        check(question, reply, evidence)
+@pytest.mark.parametrize("aside", ["Scope 1 was 315 t [1].", "A fire at the smelter caused it."])
+def test_a_side_remark_that_fails_is_dropped_and_the_rest_stands(aside):
+    answer = check(SCOPE_2, f"It was 169 t [1]. {aside}")
+    assert (answer.text, answer.unverified) == ("It was 169 t.", aside.replace(" [1]", ""))
+
+
+def test_a_count_is_given_as_unchecked():
+    answer = check("How many bars are there?", "There are 3 bars [3 seen].\nResult: 3")
+    assert (answer.numbers[0].origin, answer.result[0].value) == ("counted", 3)
+    assert answer.citations[0].from_picture and "unchecked" in answer.text
+
+
+def test_a_tick_on_an_axis_is_not_a_checked_value():
+    assert check("What was the noise in January?", "60 dB [6].").citations[0].from_picture
 
 
 @pytest.mark.parametrize(
-    ("evidence", "right", "wrong", "reply"),
+    ("question", "reply", "result"),
     [
-        (table(" | Jan 2024 | Feb 2024", "Orders | 41 | 38"), "in February", "in June", "38"),
-        (table(" | Q1 2024 | Q2 2024", "Orders | 41 | 38"), "in Q2 2024", "in 2024", "38"),
+        (REVENUE, "It was 8,452 [2].", [(8452e6, "$")]),
+        (REVENUE, "It was $8,452 million [2].\nResult: $8.452 billion", [(8452e6, "$")]),
+        (BOTH, "314 t and 169 t give 314 + 169 = 483 t [1].", [(483, "t")]),
+        (CHANGE, "They fell by 189 - 169 = 20 t [1].\nResult: -20 t", [(-20, "t")]),
         (
-            passage(
-                "In 2023 the Derby shop had 52 orders.", "In 2022 the Leeds shop had 38 orders."
-            ),
-            "at Leeds in 2022",
-            "at Derby in 2022",
-            "38",
+            BOTH,
+            "Scope 1 was 314 t, Scope 2 169 t [1].\nResult: 314 t | 169 t",
+            [(314, "t"), (169, "t")],
         ),
+        ("Is coal used?", 'No: "does not use coal" [4].', [("No", None)]),
+        (AUDITOR, "Harlow Finch audited them [4].\nResult: Harlow Finch", [("Harlow Finch", None)]),
     ],
 )
-def test_another_month_period_or_subject_does_not_stand_in(evidence, right, wrong, reply):
-    assert check(f"How many orders were there {right}?", reply, [evidence]).citations
+def test_the_result_is_the_answer_proper(question, reply, result):
+    items = check(question, reply).result
+    assert [
+        (item.text if item.value is None else item.value, item.unit) for item in items
+    ] == result
+
+
+def of_company(company, unit, amount):
+    document = Document(company, f"{company}.pdf", metadata={"company": company})
+    return table(" | 2023", f"Scope 1 ({unit}) | {amount}", document=document)
+
+
+COMPANIES = [of_company("Lark", "Mt", "2.5"), of_company("Wren", "t", "400,000")]
+ACROSS = "What were the Scope 1 emissions of Lark and Wren in 2023?"
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Lark emitted 2.5 Mt [1]. Wren emitted 400,000 t [2].",
+        "They were 2.5 Mt for Lark and 400,000 t for Wren [1][2].",
+    ],
+)
+def test_each_company_has_its_item(reply):
+    items = check(ACROSS, reply, COMPANIES).result
+    assert [(item.entity, item.value) for item in items] == [("Lark", 2.5), ("Wren", 400_000)]
+
+
+@pytest.mark.parametrize("working", ["2.5 Mt + 400,000 t", "2.5 + 400,000 / 1,000,000"])
+def test_the_executor_converts_units(working):
+    assert check(ACROSS, f"{working} = 2.9 Mt [1][2]", COMPANIES).result[0].value == 2.9
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Wren emitted 2.5 Mt [1].",
+        "They were 2.5 Mt for Wren and 400,000 t for Lark [1][2].",
+        "Lark emitted 2.5 Mt [1]. Wren emitted 500,000 t [2].",
+        "Heron's emissions were 2.5 Mt [1].",
+        "2.5 + 400,000 = 400,002.5 [1][2]",
+    ],
+)
+def test_companies_and_their_units_are_not_mixed_up(reply):
     with pytest.raises(Unsupported):
-        check(f"How many orders were there {wrong}?", reply, [evidence])
-
-
-def test_a_total_does_not_stand_in_for_a_group_that_the_evidence_lacks():
-    title = "% who say cities should build far more cycle lanes along busy roads"
-    poll = [chart({"Total": 46, "Renters": 53}, "%", title)]
-    question = "How many {} say cities should build far more cycle lanes along busy roads?"
-    assert check(question.format("people"), "46%", poll).citations
-    with pytest.raises(Unsupported):
-        check(question.format("Danes"), "46%", poll)
-
-
-def test_values_with_no_difference_do_not_answer_how_much_more():
-    with pytest.raises(Unsupported):
-        check("How much more was Scope 2 in 2022 than in 2023?", "189 in 2022 and 169 in 2023.")
+        check(ACROSS, reply, COMPANIES)

@@ -1,0 +1,98 @@
+"""What a statement says in words: its quotations, its names and its gist."""
+
+import re
+from collections.abc import Sequence
+
+from generation.checks.reply import QUOTATION, Unsupported
+from generation.checks.sources import Source
+from language.periods import find_periods
+from language.quantities import Number
+from language.text import fold, without
+from language.words import stems_of, words_of
+from store.answers import Citation
+from store.elements import Location
+
+LEAST_SUPPORT = 0.4  # of a statement's own words, the share that its sources must hold
+YES_OR_NO = re.compile(r"(?i)^(yes|no)(?:[,.:;!]|\s*$| [–—-])")
+_TENS = re.compile(r"(?i)\b(?:(?:thir|for|fif|six|seven|eigh|nine)ty|twenty-\w+|hundred)\b")
+_NAME = re.compile(r"(?<=\w )[A-Z][a-z]+")
+_NOT = re.compile(r"(?i)\b(?:not|no|never|cannot)\b|n['’]t\b")
+_OWNER = re.compile(r"\b[A-Z]\w+(?=['’]s\b)")
+
+
+def quotations(statement: str, question: str, cited: Sequence[Source]) -> list[Citation]:
+    citations = []
+    for found in QUOTATION.finditer(statement):
+        parts = [_letters(part) for part in re.split(r"\.{3}|…|\[\D*?\]", found[1] or found[2])]
+        holders = [
+            (source, sentence)
+            for source in cited
+            for sentence in source.sentences
+            if all(part in _letters(sentence.text) for part in parts)
+        ]
+        # In a table or a figure, the order in which the words were read is not the eye's.
+        stems = set(stems_of(found[0]))
+        wholes = [
+            source
+            for source in cited
+            if all(part in _letters(source.text) for part in parts)
+            or (source.element.kind != "text" and stems and stems <= source.stems)
+        ]
+        if holders:
+            citations.append(holders[0][0].citation(holders[0][1].place, holders[0][1].text))
+        elif wholes:
+            citations.append(wholes[0].citation(quote=found[1] or found[2]))
+        elif not all(part in _letters(question) for part in parts):
+            raise Unsupported(f"{found[0]} is not in the sources that it cites.")
+    return citations
+
+
+def check_mentions(statement: str, values: list[Number], question: str, sent: list[Source]) -> None:
+    """A year, a code or an owner is no value, but it must not come from nowhere."""
+    known = "\n".join([question, *(source.text for source in sent)])
+    years = {each.period.year for each in find_periods(question)}.union(*(s.years for s in sent))
+    mentions = [each for each in find_periods(statement) if each.period.year]
+    for mention in mentions:
+        if mention.period.year not in years and str(mention.period.year) not in known:
+            raise Unsupported(f"{mention.period} is nowhere in the sources.")
+    rest = without(statement, [n.span for n in values] + [each.span for each in mentions])
+    days = [str(each.period.day) for each in find_periods(statement) if each.period.day]
+    for digits in {*re.findall(r"\d+", rest), *days}:
+        if not re.search(rf"(?<!\d)(?<!\d,)0?{digits.lstrip('0') or 0}(?!\d)", known):
+            raise Unsupported(f"{digits} is nowhere in the sources.")
+    names = _NAME.findall(rest) if QUOTATION.search(rest) and not values else []
+    for word in _OWNER.findall(rest) + _TENS.findall(rest) + names:
+        if stems_of(word) and fold(word) not in fold(known):
+            raise Unsupported(f"“{word}” is nowhere in the sources.")
+
+
+def support(statement: str, question: str, cited: Sequence[Source]) -> list[Citation]:
+    """The sentence that holds most of a statement's words, if the sources hold enough of them."""
+    said = YES_OR_NO.sub("", statement, count=1).lstrip()
+    words = words_of(said)
+    own = [word for word in words if word.stem not in stems_of(question)] or words
+    known = {stem for source in cited for stem in source.stems}
+    missing = [word for word in own if word.stem not in known]
+    names = [word for word in missing if word.text[0].isupper() and word.span[0]]
+    if not own or names or len(missing) > (1 - LEAST_SUPPORT) * len(own):
+        lacking = f"“{(names or missing)[0].text}”" if missing else "any ground for it"
+        raise Unsupported(f"The sources that “{statement.strip()}” cites do not give {lacking}.")
+
+    def held(text: str) -> tuple[int, int]:
+        stems = set(stems_of(text))
+        return sum(word.stem in stems for word in own), sum(word.stem in stems for word in words)
+
+    places: list[tuple[Source, Location | None, str]]
+    places = [(s, each.place, each.text) for s in cited for each in s.sentences]
+    places += [(s, None, s.element.markdown) for s in cited if s.element.kind != "text"]
+    source, place, text = max(places, key=lambda each: held(each[2]))
+    echoes = set(stems_of(_NOT.sub("", text))) == set(stems_of(_NOT.sub("", said)))
+    if said.rstrip().endswith("?") or (
+        echoes and bool(_NOT.search(said)) != bool(_NOT.search(text))
+    ):
+        raise Unsupported(f"The sources do not say “{said.strip()}”")
+    return [source.citation(place, text if place else "")]
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[\W_]", "", fold(text))
