@@ -6,9 +6,10 @@ _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(_RAISED, "0123456789")
 _ONE = r"(?:\d{1,2}|[a-z]|[ivx]{2,4}|[*†‡§]{1,3})"
 # A bracketed digit after a space may be a negative amount, so it needs words or digits before it.
+# "(t)", "(l)" and "(m)" are units.
 _MARK = re.compile(
     rf" ?\[(?P<square>{_ONE}(?:, ?{_ONE}){{0,8}})\]"
-    rf"|(?<=[\w%)\]]) ?\((?P<round>{_ONE}(?:, ?{_ONE}){{0,8}})\)(?! ?%)"
+    rf"|(?<=[\w%)\]]) ?\((?![lmt]\))(?P<round>{_ONE}(?:, ?{_ONE}){{0,8}})\)(?! ?%)"
     rf"|(?<=\S)(?<!\bm)(?<![kcmM\d]m)(?<!\bft)(?<!\b10)(?<![{_RAISED}])(?P<raised>[{_RAISED}]{{1,2}})\)?"
     r"|(?<=[^\s*]) ?(?P<sign>[*†‡]{1,3})(?![\w*])"
 )

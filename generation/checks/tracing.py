@@ -147,7 +147,9 @@ class Tracer:
         for at, number in enumerate(expression.operands):
             known = [t for t in traces + earlier if _restates(number, t)]
             claim = claims[number]
-            loose = Claim(number, claim.statement, claim.years if claim.dated else span, claim.dated)
+            loose = Claim(
+                number, claim.statement, claim.years if claim.dated else span, claim.dated
+            )
             loose = replace(loose, is_operand=True)
             if known:
                 found = [replace(known[0], number=number)]

@@ -45,3 +45,7 @@ def test_a_formula_in_the_glossary():
     above = ((1, "cash"), (1, "receivables"))
     assert known.formulas == [Formula("quick ratio", above, ((1, "current liabilities"),))]
     assert "current liabilities" in glossary.related(stems_of("the quick ratio")).values()
+
+
+def test_a_bracketed_unit_is_no_mark():
+    assert split_marks("Waste (t)") == ("Waste (t)", ())
