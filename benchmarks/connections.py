@@ -1,11 +1,13 @@
-"""Under strace, ingest, search and ask reach nothing but the model server that they were given.
+"""Under strace, ingest, search and ask reach nothing but the servers that they were given.
 
 python -m benchmarks.connections
 
 Any other address fails it, on loopback too: a resolver or a proxy there would pass a call on.
+Proxy variables are set throughout, and name a server of this script's own.
 The embedder must be in the cache, as it is after any first run.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -18,8 +20,10 @@ import psutil
 
 from app.sample.questions import QUESTIONS
 from app.sample.report import NAME, write_sample
+from tests.app.bulk.site import Site
 from tests.running import COMMAND, environment, upload
 from tests.scripted_model import ScriptedModel
+from tests.servers import Seaweed
 
 STRACE = ["strace", "-f", "-qq", "--seccomp-bpf", "-e", "trace=connect,sendto,sendmsg,sendmmsg"]
 ADDRESS = re.compile(r'sin6?_port=htons\((\d+)\)[^}"]*"([^"]+)"')
@@ -58,7 +62,14 @@ def through_server(home: Path, sample: Path) -> Counter[str]:
 
 
 def main() -> int:
-    with tempfile.TemporaryDirectory() as folder, ScriptedModel("I cannot tell.") as model:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ScriptedModel("I cannot tell.") as model,
+        Site({}) as proxy,
+        Seaweed() as bucket,
+    ):
+        for name in ("http_proxy", "https_proxy", "all_proxy", "no_proxy"):
+            os.environ[name] = os.environ[name.upper()] = "" if name == "no_proxy" else proxy.url
         write_sample(sample := Path(folder, NAME))
         home, settings = Path(folder, "home"), {"vlm_url": model.url, "vlm_model": "scripted"}
         seen = {
@@ -68,11 +79,19 @@ def main() -> int:
             "serve: upload, search, ask": through_server(Path(folder, "served"), sample),
         }
         with_model = destinations(home, traced(home, "ask", QUESTION, **settings))
-    for name, found in {**seen, f"ask, with a model at {model.url}": with_model}.items():
+        in_bucket = Path(folder, "s3")
+        with_bucket = destinations(
+            in_bucket, traced(in_bucket, "add", str(sample), **bucket.settings())
+        )
+    expected = {
+        f"ask, with a model at {model.url}": (with_model, model.url),
+        f"add, with S3 at {bucket.endpoint}": (with_bucket, bucket.endpoint),
+    }
+    for name, found in (seen | {name: found for name, (found, _) in expected.items()}).items():
         print(f"{name}: {dict(found) or 'no connection'}")
-    # The call to the model also shows that the trace does see connections.
-    only_model = set(with_model) == {httpx.URL(model.url).netloc.decode()}
-    return 0 if only_model and not any(seen.values()) else 1
+    # These calls also show that the trace does see connections.
+    only_those = all(set(found) == {url.split("/")[2]} for found, url in expected.values())
+    return 0 if only_those and not any(seen.values()) else 1
 
 
 if __name__ == "__main__":

@@ -10,12 +10,15 @@ AT_ONCE = 1
 
 
 def run(exhibit: Exhibit, job: Job, steps: Steps) -> None:
-    """It records no steps: what is left to do is whatever is still stale."""
+    steps.run(_build_stale, exhibit, steps)
+
+
+def _build_stale(exhibit: Exhibit, steps: Steps) -> None:
+    """One step will do: what is left after an interruption is whatever is still stale."""
     stale = stale_documents(exhibit.store, Scope())
     for done, document_id in enumerate(stale, 1):
-        steps.check()
         exhibit.workers.run(build_facts, document_id)
-        exhibit.store.jobs.update(job.id, done=done, total=len(stale))
+        steps.progress(done, len(stale))
 
 
 def queue_if_stale(exhibit: Exhibit) -> None:

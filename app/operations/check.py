@@ -11,6 +11,7 @@ from contextlib import suppress
 from app.exhibit import Exhibit
 from app.operations.cleanup import unknown_indexes
 from app.operations.faults import Fault, Report
+from facts.building import stale_documents
 from store.blobs import is_intact
 from store.documents import Document, Scope
 from store.errors import Damaged, NotFound
@@ -40,6 +41,7 @@ class _Look:
         self._busy = self._subjects_of_jobs()
         self.documents = self._store.documents.find(Scope())
         self._active = self._store.versions.active()
+        self._stale_facts = set(stale_documents(self._store, Scope()))  # made anew when needed
         self._stored = set(self._store.blobs.digests())
 
     def report(self, documents: list[Document]) -> Report:
@@ -61,6 +63,8 @@ class _Look:
             yield Fault("database", f"The database is corrupt: {line}.")
         for table, count in self._audit.orphaned_rows().items():
             yield Fault("orphaned_rows", f"{count:,} row(s) of `{table}` belong to nothing.")
+        for what, count in ({} if self._quick else self._audit.unreadable_records()).items():
+            yield Fault("records", f"{count:,} {what} are corrupt. Only a backup has them.")
 
     def _of_blobs(self, document: Document) -> Iterator[Fault]:
         source, renders = (
@@ -106,6 +110,10 @@ class _Look:
             yield Fault("elements", f"{name}: elements or their descriptions are missing.", key)
         elif not indexed:
             yield Fault("pages", f"{name} is ready, but was not put in the active index.", key)
+        elif key not in self._stale_facts and (
+            lost := self._audit.lost_facts(key, unpacking=not self._quick)
+        ):
+            yield Fault("facts", f"{name}: {lost:,} fact(s) are missing or corrupt.", key)
 
     def _of_indexes(self) -> Iterator[Fault]:
         for name in unknown_indexes(self._exhibit):

@@ -11,6 +11,8 @@ FaultKind = Literal[
     "render",
     "pages",
     "elements",
+    "facts",
+    "records",  # repairs, reviews or answers that cannot be read
     "stalled",  # unfinished, with no job
     "index",  # missing or unreadable
     "points",

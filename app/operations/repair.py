@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 from app.exhibit import Exhibit
+from app.jobs.facts import build_facts
 from app.jobs.pipeline.indexing import index_document, index_in_active
 from app.jobs.pipeline.reading import read_pages
 from app.operations.check import behind_in_active
@@ -115,6 +116,11 @@ def _rows(exhibit: Exhibit, fault: Fault) -> None:
     read_again(exhibit, fault.document_id, "failed")
 
 
+def _facts(exhibit: Exhibit, fault: Fault) -> None:
+    exhibit.store.facts.mark_stale(fault.document_id)
+    exhibit.workers.run(build_facts, fault.document_id)
+
+
 def _orphaned_points(exhibit: Exhibit, fault: Fault) -> None:
     if not exhibit.store.documents.exists(fault.document_id):
         exhibit.engine.delete(fault.index, fault.document_id)
@@ -135,6 +141,8 @@ def _mends(exhibit: Exhibit, unsound: set[str]) -> dict[FaultKind, Callable[[Fau
         "source": partial(_source, exhibit),
         "render": partial(_render, exhibit),
         **dict.fromkeys(OF_ROWS, partial(_rows, exhibit)),
+        "facts": partial(_facts, exhibit),
+        "records": lambda _: None,
         "orphaned_points": partial(_orphaned_points, exhibit),
         "orphaned_index": lambda fault: exhibit.engine.drop(fault.index),
         "orphaned_blob": lambda fault: exhibit.store.files.sweep([fault.blob]),

@@ -1,16 +1,34 @@
 """What a check asks of SQL."""
 
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Table, exists
 from sqlalchemy import select as select_any
-from sqlmodel import col, delete, func, select
+from sqlmodel import delete, func, select
 
+from store.answers import Answer
 from store.elements import Element
+from store.facts import Fact
 from store.packing import unpack
+from store.questionnaires import Entry
+from store.repairs import Repair
 from store.sql.database import Database
-from store.sql.tables import RETIRED, BlobUseRow, DescriptionRow, ElementRow, PageRow
+from store.sql.facts import FactRow, FactSetRow
+from store.sql.questionnaires import EntryRow
+from store.sql.tables import (
+    RETIRED,
+    AnswerRow,
+    BlobUseRow,
+    DescriptionRow,
+    ElementRow,
+    PageRow,
+    RepairRow,
+)
 from store.sql.transfer import all_tables
 
 
@@ -72,8 +90,10 @@ class Audit:
         )
         with self._database.reading() as session:
             rows = session.exec(query.where(ours)).all()
-            contents = select(col(ElementRow.content)).where(ours).execution_options(yield_per=200)
-            unreadable = sum(map(_is_unreadable, session.exec(contents))) if unpacking else 0
+        packed = ElementRow.content, ElementRow.as_read
+        unreadable = sum(
+            self._unreadable(c, partial(unpack, Element), ours) for c in packed if unpacking
+        )
         pages = {page for _, first, last, parts in rows if parts for page in range(first, last + 1)}
         positions = {row[0] for row in rows} - {RETIRED}
         return ElementCensus(
@@ -81,6 +101,33 @@ class Audit:
             unreadable=unreadable,
             most_points=sum(row[3] for row in rows) + len(pages),
         )
+
+    def lost_facts(self, document_id: str, unpacking: bool) -> int:
+        ours = FactRow.document_id == document_id
+        with self._database.snapshot() as session:
+            made = session.get(FactSetRow, document_id)
+            held = session.exec(select(func.count()).select_from(FactRow).where(ours)).one()
+        read = TypeAdapter(Fact).validate_json
+        unreadable = self._unreadable(FactRow.content, read, ours) if unpacking else 0
+        return max(0, (made.size if made else 0) - held) + unreadable
+
+    def unreadable_records(self) -> dict[str, int]:
+        """By what they are. These cannot be derived."""
+        kinds: dict[str, tuple[Any, type[object]]] = {
+            "repair(s)": (RepairRow.content, Repair),
+            "questionnaire cell(s)": (EntryRow.content, Entry),
+            "stored answer(s)": (AnswerRow.content, Answer),
+        }
+        counts = {
+            what: self._unreadable(column, partial(unpack, kind))
+            for what, (column, kind) in kinds.items()
+        }
+        return {what: count for what, count in counts.items() if count}
+
+    def _unreadable(self, column: Any, read: Callable[[bytes], object], *where: Any) -> int:
+        query = select(column).where(column.is_not(None), *where).execution_options(yield_per=200)
+        with self._database.reading() as session:
+            return sum(_is_unreadable(read, content) for content in session.exec(query))
 
 
 def _orphan_tests() -> list[tuple[Table, ColumnElement[bool]]]:
@@ -91,9 +138,9 @@ def _orphan_tests() -> list[tuple[Table, ColumnElement[bool]]]:
     ]
 
 
-def _is_unreadable(content: bytes) -> bool:
+def _is_unreadable(read: Callable[[bytes], object], content: bytes) -> bool:
     try:
-        unpack(Element, content)
+        read(content)
     except (zlib.error, ValueError):
         return True
     return False

@@ -38,6 +38,7 @@ class FactSetRow(SQLModel, table=True):
     __tablename__ = "fact_set"
     document_id: str = owner("document")
     made_from: str
+    size: int = 0
 
 
 _OF_ELEMENTS = (
@@ -73,14 +74,19 @@ class Facts:
 
     def replace(self, document_id: str, facts: Iterable[Fact], made_from: str) -> None:
         """All or nothing. Raises `Conflict` if an element went meanwhile."""
-        rows = iter([_row(fact, serial) for serial, fact in enumerate(facts)])
+        every = [_row(fact, serial) for serial, fact in enumerate(facts)]
+        rows = iter(every)
         with self._database.writing() as session:
             self._database.lock(session, f"facts/{document_id}")
             session.exec(delete(FactRow).where(col(FactRow.document_id) == document_id))
             while batch := list(islice(rows, AT_ONCE)):
                 self._database.put(session, FactRow, batch)
-            made = {"document_id": document_id, "made_from": made_from}
+            made = {"document_id": document_id, "made_from": made_from, "size": len(every)}
             self._database.put(session, FactSetRow, [made])
+
+    def mark_stale(self, document_id: str) -> None:
+        with self._database.writing() as session:
+            session.exec(delete(FactSetRow).where(col(FactSetRow.document_id) == document_id))
 
     def of(self, element_ids: Sequence[str]) -> dict[str, list[Fact]]:
         rows = self._database.rows(_OF_ELEMENTS, {"ids": list(element_ids)})

@@ -17,7 +17,7 @@ from retrieval.index.engine import PAGE_BM25, IndexPoint
 from store.documents import Document, Scope
 from store.errors import Conflict
 from store.sql.audit import Audit
-from tests.holdings import differences, holdings, is_settled
+from tests.holdings import differences, do_an_analysts_work, holdings, is_settled
 from tests.running import open_home, run_exhibit
 
 INDEX = "exhibit-v1"
@@ -76,6 +76,8 @@ MENDABLE = {
     "stray blob": ("orphaned_blob", stray_blob),
 }
 DAMAGE = MENDABLE | {
+    "facts lost": ("facts", sql("DELETE FROM fact")),
+    "fact corrupt": ("facts", sql("UPDATE fact SET content = x'00' WHERE serial = 2")),
     "job lost": ("stalled", sql("UPDATE document SET status = 'processing'")),
     "index lost": ("index", lambda exhibit: exhibit.engine.drop(INDEX)),
     "file corrupt": ("source", lambda exhibit: original(exhibit).write_bytes(b"torn")),
@@ -116,6 +118,18 @@ def test_a_lost_index_is_rebuilt_and_a_lost_file_comes_back_by_adding_it(exhibit
     assert not library.add_document(exhibit, library.Upload(sample_pdf, "again.pdf"))[1]
     assert kinds(exhibit) == []
     assert differences(holdings(exhibit), before) == []
+
+
+def test_facts_are_made_again_and_lost_work_of_people_is_named(exhibit):
+    do_an_analysts_work(exhibit)
+    before = holdings(exhibit)
+    by_hand(exhibit, "DELETE FROM fact WHERE serial > 5")
+    repair(exhibit, checking.check(exhibit))
+    assert differences(holdings(exhibit), before) == [] == kinds(exhibit)
+    for table in ("repair", "questionnaire_cell", "answer"):
+        by_hand(exhibit, f"UPDATE {table} SET content = x'00'")
+    repair(exhibit, checking.check(exhibit))
+    assert kinds(exhibit) == ["records"] * 3
 
 
 def test_repair_deletes_nothing_when_the_database_is_the_thing_lost(home):

@@ -7,12 +7,14 @@ from types import SimpleNamespace
 import pytest
 
 from app.jobs.membership import membership_of
-from app.operations.backup import back_up
+from app.operations.backup import back_up, move, restore
 from app.operations.check import check
 from app.operations.cleanup import Cleanup
+from app.use_cases.deleting import delete_document
+from store.documents import Scope
 from store.errors import Conflict
 from tests.app.access.serving import client_of
-from tests.holdings import differences, holdings, is_settled, replies
+from tests.holdings import all_rows, differences, do_an_analysts_work, holdings, is_settled, replies
 from tests.running import ended, open_home, prose_pdf, run_exhibit, until
 from tests.servers import Postgres, Seaweed, Worker, on_servers, shared
 from tests.store.test_contract import accepted
@@ -39,6 +41,28 @@ def test_it_answers_as_the_embedded_one_did_and_can_be_backed_up(moved, tmp_path
     back_up(moved.exhibit, tmp_path)
     names = [{file.name for file in each.glob("blobs/*/*")} for each in (tmp_path, moved.embedded)]
     assert names[0] == names[1]
+
+
+def test_facts_repairs_and_reviews_are_moved_backed_up_restored_and_deleted(request, home):
+    settings = shared(request, Postgres).settings()
+    with (
+        open_home(home) as embedded,
+        open_home(home.with_name("server"), **settings) as server,
+        open_home(home.with_name("restored")) as restored,
+    ):
+        do_an_analysts_work(embedded)
+        rows = all_rows(embedded)
+        assert all(rows[name] for name in ("fact", "repair", "questionnaire_cell", "answer"))
+        move(server, home)
+        back_up(server, home.with_name("backup"))
+        restore(restored, home.with_name("backup"))
+        for exhibit in (server, restored):
+            assert (all_rows(exhibit), check(exhibit).faults) == (rows, [])
+            do_an_analysts_work(exhibit)  # new ids follow those that were copied
+            [key] = exhibit.store.documents.ids(Scope())
+            assert delete_document(exhibit, key, confirm=True).repairs == 2
+            left = {name for name, held in all_rows(exhibit).items() if held}
+            assert left == {"questionnaire", "questionnaire_collection", "version"}
 
 
 def test_a_job_outlasts_its_worker_the_database_and_the_bucket(request, moved):
