@@ -10,7 +10,7 @@ from retrieval.candidates import Candidates
 from retrieval.features import features
 from retrieval.query import Query
 
-# Fitted by `benchmarks/ranking.py`.
+# Fitted by `benchmarks/answering/ranking.py`.
 WEIGHTS: Mapping[str, float] = {
     "meaning": 0.96,
     "words": 0.43,

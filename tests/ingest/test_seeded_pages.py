@@ -2,7 +2,7 @@
 
 import pytest
 
-from benchmarks.seeded_pages import KINDS, fault_in
+from benchmarks.reading.seeded_pages import KINDS, fault_in
 
 
 @pytest.mark.parametrize("seed", [1, 3])

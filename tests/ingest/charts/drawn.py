@@ -4,7 +4,7 @@ import io
 
 import pymupdf
 
-from benchmarks.charts import read_figure
+from benchmarks.reading.charts import read_figure
 from ingest.page import read_page
 from store.geometry import WHOLE_PAGE
 

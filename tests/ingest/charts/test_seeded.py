@@ -1,8 +1,8 @@
 import pymupdf
 import pytest
 
-from benchmarks.charts import is_right, read_seeded
-from benchmarks.charts_seeded import seeded_chart
+from benchmarks.reading.charts import is_right, read_seeded
+from benchmarks.reading.charts_seeded import seeded_chart
 from store.elements import Point
 from store.geometry import WHOLE_PAGE, Box
 from tests.ingest.charts.drawn import read_chart, table

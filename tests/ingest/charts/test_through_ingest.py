@@ -3,7 +3,7 @@ import io
 import pytest
 from matplotlib.figure import Figure
 
-from benchmarks.charts import on_a_page
+from benchmarks.reading.charts import on_a_page
 from ingest.page import read_page
 from tests.ingest.charts.drawn import table
 

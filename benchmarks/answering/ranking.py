@@ -1,6 +1,6 @@
 """Fit the ranking's weights, and show what each feature earns on documents it was not fitted on.
 
-    python -m benchmarks.ranking HOME QUESTIONS [--ablate]
+    python -m benchmarks ranking HOME QUESTIONS [--ablate]
 
 The documents are split in two. Weights are fitted on each half and scored on the other.
 """

@@ -1,6 +1,6 @@
 """What a real model's descriptions cost, and how many of its numbers the check turns down.
 
-    EXHIBIT_VLM_URL=... EXHIBIT_VLM_MODEL=... python -m benchmarks.figure_descriptions COUNT HOME...
+    EXHIBIT_VLM_URL=... EXHIBIT_VLM_MODEL=... python -m benchmarks figure_descriptions COUNT HOME...
 
 Small models seldom keep to the schema, and nothing in such a reply is used. So that they still
 test the check, every reply's text goes through it here, whether it was usable or not.
@@ -17,7 +17,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.stored_figures import Stored, stored
+from benchmarks.figures.stored_figures import Stored, stored
 from generation.requests import CutOff, Reply, Request
 from ingest.figures.describe import describe
 from ingest.figures.verify import NumberCheck

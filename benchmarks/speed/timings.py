@@ -1,11 +1,11 @@
 """Time what users call. HOME is changed, so give it a copy.
 
-python -m benchmarks.timings search HOME QUESTIONS    over REST, within a document and across all
-python -m benchmarks.timings routes HOME QUESTIONS    the other routes
-python -m benchmarks.timings busy HOME QUESTIONS PDF  search while the PDF is ingested
-python -m benchmarks.timings cold HOME                `exhibit search` against its imports
-python -m benchmarks.timings reindex HOME             a change to the table template
-python -m benchmarks.timings cores PDF...             ingest on one core and on two
+python -m benchmarks timings search HOME QUESTIONS    over REST, within a document and across all
+python -m benchmarks timings routes HOME QUESTIONS    the other routes
+python -m benchmarks timings busy HOME QUESTIONS PDF  search while the PDF is ingested
+python -m benchmarks timings cold HOME                `exhibit search` against its imports
+python -m benchmarks timings reindex HOME             a change to the table template
+python -m benchmarks timings cores PDF...             ingest on one core and on two
 """
 
 import itertools

@@ -1,6 +1,6 @@
 """Draw what was read on random pages, to be judged by eye.
 
-`python -m benchmarks.overlays OUT FOLDER... [--pages 20] [--seed 0]` takes that many pages from
+`python -m benchmarks overlays OUT FOLDER... [--pages 20] [--seed 0]` takes that many pages from
 each folder of PDFs. For each it writes a picture with the blocks outlined (tables blue, figures
 red, margins grey, the rest green) and the Markdown of its tables.
 """

@@ -1,4 +1,4 @@
-"""Whether each text and table trap is found: `python -m benchmarks.traps HOME QUESTIONS.jsonl`.
+"""Whether each text and table trap is found: `python -m benchmarks traps HOME QUESTIONS.jsonl`.
 
 It is if one of the first three hits lands on its region, and has the answer in its Markdown and
 none of the wrong values (the other column's number, or the hidden one).

@@ -1,4 +1,4 @@
-"""The share of visible text-layer words that ingest kept: `python -m benchmarks.words HOME...`.
+"""The share of visible text-layer words that ingest kept: `python -m benchmarks words HOME...`.
 
 The words are MuPDF's own listing, and one is visible if the page's render varies inside its box.
 It is kept if an element or a running header has a word at that place, and has its letters in the

@@ -1,6 +1,6 @@
 """Exhibit and the `strong` peer on one set, in one run: recall, ingest cost and search time.
 
-    python -m benchmarks.side_by_side SET HOME [--across-all]
+    python -m benchmarks side_by_side SET HOME [--across-all]
 
 SET holds `pdfs/` and `questions.jsonl`. HOME is a new data folder, which is kept.
 """
@@ -10,8 +10,8 @@ import time
 from pathlib import Path
 
 from app.operations.telemetry import silence_libraries
+from benchmarks.answering.strong import Strong
 from benchmarks.measuring import measured, milliseconds, spread
-from benchmarks.strong import Strong
 from evaluation.comparison import compare
 from evaluation.questions import read_questions
 from evaluation.recall import MEASURES, Hit, Retrieval, recall_table, scope_of

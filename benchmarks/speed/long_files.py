@@ -1,4 +1,4 @@
-"""Peak memory of `exhibit add` by length: `python -m benchmarks.long_files 200 2000`.
+"""Peak memory of `exhibit add` by length: `python -m benchmarks long_files 200 2000`.
 
 Each page is synthetic: a heading, a paragraph of its own and, on one in ten, a table.
 """

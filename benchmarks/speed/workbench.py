@@ -1,6 +1,6 @@
 """The screens and the questionnaire routes at 60 questions by 100 documents.
 
-    python -m benchmarks.workbench [--documents 100]
+    python -m benchmarks workbench [--documents 100]
 
 The sample report is read once, and stands behind every document. Each question is really answered
 once, and that finding fills its row.

@@ -1,6 +1,6 @@
 """Under strace, ingest, search and ask reach nothing but the servers that they were given.
 
-python -m benchmarks.connections
+python -m benchmarks connections
 
 Any other address fails it, on loopback too: a resolver or a proxy there would pass a call on.
 Proxy variables are set throughout, and name a server of this script's own.

@@ -1,6 +1,6 @@
 """Clients search, ask, upload and delete at once. Fails on a 5xx, a wrong reply or growing memory.
 
-python -m benchmarks.soak [--clients 32] [--minutes 10] [--think 3]
+python -m benchmarks soak [--clients 32] [--minutes 10] [--think 3]
 """
 
 import argparse

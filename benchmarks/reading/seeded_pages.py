@@ -1,6 +1,6 @@
 """Read seeded pages of the kinds that pipelines get wrong, in random fonts, sizes and angles.
 
-`python -m benchmarks.seeded_pages [--count 20] [--first 0] [KIND...]` prints each fault, and how
+`python -m benchmarks seeded_pages [--count 20] [--first 0] [KIND...]` prints each fault, and how
 many documents of each kind were read exactly.
 """
 

@@ -1,6 +1,6 @@
 """Damaged copies of our own PDFs go to a server, which must refuse or finish each, and stay up.
 
-python -m benchmarks.damaged_pdfs [--count 1000] [--keep FOLDER]
+python -m benchmarks damaged_pdfs [--count 1000] [--keep FOLDER]
 """
 
 import argparse

@@ -1,6 +1,6 @@
 """A real disk fills up under a server, at different points of an ingest, and is then freed.
 
-unshare -Urm sh -c 'mount -t tmpfs -o size=200m none /mnt && python -m benchmarks.full_disk /mnt'
+unshare -Urm sh -c 'mount -t tmpfs -o size=200m none /mnt && python -m benchmarks full_disk /mnt'
 
 Requests must succeed or get a 503, the server must stay up, and what it accepted must end as in a
 clean run, with no restart and a passing `check`.

@@ -1,6 +1,6 @@
 """Whether copies of real figures collapse and revisions stay apart.
 
-    python -m benchmarks.figure_copies COUNT HOME...
+    python -m benchmarks figure_copies COUNT HOME...
 
 Each sampled figure is rescaled and recompressed, as if pasted into another document. A revision
 has one short thin line more. Neither has any words read, so the pixels alone decide.
@@ -16,7 +16,7 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw
 
-from benchmarks.stored_figures import stored
+from benchmarks.figures.stored_figures import stored
 from ingest.figures.copies import same_figure
 from ingest.figures.marks import hash_bands, near, picture_hash
 from store.pictures import jpeg, open_render

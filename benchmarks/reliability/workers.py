@@ -1,6 +1,6 @@
 """Two workers on real PostgreSQL and S3 read a folder of PDFs, and one is killed on the way.
 
-python -m benchmarks.workers FOLDER
+python -m benchmarks workers FOLDER
 
 The result must equal that of an embedded installation: pages, elements, descriptions and points.
 `initdb` and `weed` must be installed, as for the tests.

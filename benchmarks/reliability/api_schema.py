@@ -1,6 +1,6 @@
 """schemathesis against a server: no 5xx, no reply outside the schema, no route without a key.
 
-python -m benchmarks.api_schema [--examples 10] [--servers]
+python -m benchmarks api_schema [--examples 10] [--servers]
 """
 
 import argparse

@@ -1,8 +1,8 @@
 """Copies and revisions of seeded drawings, through ingest.
 
-    python -m benchmarks.figure_drawings write FOLDER COUNT
+    python -m benchmarks figure_drawings write FOLDER COUNT
     EXHIBIT_HOME=HOME exhibit add FOLDER
-    python -m benchmarks.figure_drawings score HOME
+    python -m benchmarks figure_drawings score HOME
 
 Each file holds one drawing: the original on page 1, and then each of its variants.
 """
@@ -11,7 +11,7 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from benchmarks.stored_figures import stored
+from benchmarks.figures.stored_figures import stored
 from store.documents import Scope
 from tests.ingest.figures.drawings import drawing, manual
 

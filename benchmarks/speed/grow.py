@@ -1,6 +1,6 @@
 """Grow a data folder to a large size, by copying its stored records and vectors.
 
-    python -m benchmarks.grow SOURCE HOME (--elements N | --pages N)
+    python -m benchmarks grow SOURCE HOME (--elements N | --pages N)
 
 SOURCE is a data folder of real documents. HOME starts as a copy of it, and may be grown again.
 Each copy's vectors are moved at random, to a cosine of about 0.9. Its words are not, so a word is

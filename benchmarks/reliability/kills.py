@@ -1,6 +1,6 @@
 """SIGKILL a real server in the middle of each kind of work, again and again.
 
-python -m benchmarks.kills [--kills 300] [--seed 1]
+python -m benchmarks kills [--kills 300] [--seed 1]
 
 After each kill the server is started, and left to finish alone. What it had accepted must be done,
 each document must be as in a clean run, a repair and a review must still stand, and `check` must

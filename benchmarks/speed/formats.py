@@ -1,4 +1,4 @@
-"""Time and memory to open a workbook: `python -m benchmarks.formats 100000` for that many cells."""
+"""Time and memory to open a workbook: `python -m benchmarks formats 100000` for that many cells."""
 
 import resource
 import sys

@@ -1,4 +1,4 @@
-"""What the checks let through: `python -m benchmarks.answers MODE HOME FILE`.
+"""What the checks let through: `python -m benchmarks answers MODE HOME FILE`.
 
     recorded   FILE holds right replies. Each is checked, and then spoilt copies of it.
     real       FILE holds questions. SmolVLM answers a few, with the checks and without.

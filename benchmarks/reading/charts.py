@@ -1,4 +1,4 @@
-"""How well seeded charts are read: `python -m benchmarks.charts --help`."""
+"""How well seeded charts are read: `python -m benchmarks charts --help`."""
 
 import argparse
 import tempfile
@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pymupdf
 
-from benchmarks.charts_seeded import Sample, seeded_chart
+from benchmarks.reading.charts_seeded import Sample, seeded_chart
 from ingest.charts.page import FigureData, PageCharts
 from ingest.layout.canvas import Canvas
 from ingest.layout.content import read_content

@@ -1,6 +1,6 @@
 """Real figures beside what was read from them, for checking by eye.
 
-    python -m benchmarks.charts_real OUT HOME...
+    python -m benchmarks charts_real OUT HOME...
 
 Writes a picture for each figure that holds numbers, and its reading to readings.md. Pages are
 split in two by a hash, so that the readers can be tuned on one half and measured on the other.
@@ -10,7 +10,7 @@ import argparse
 import zlib
 from pathlib import Path
 
-from benchmarks.stored_figures import stored
+from benchmarks.figures.stored_figures import stored
 from ingest.charts.markdown import chart_markdown
 
 

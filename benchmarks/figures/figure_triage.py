@@ -1,4 +1,4 @@
-"""Triage against model-made labels: `python -m benchmarks.figure_triage HOME...`.
+"""Triage against model-made labels: `python -m benchmarks figure_triage HOME...`.
 
 The folders hold the ingested `esg` and `longdocs` sets. A label names a place on a page, and is
 matched to the figure that best covers it, so the labels outlive changes to the layout parser.
@@ -9,7 +9,7 @@ import sys
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from benchmarks.stored_figures import stored
+from benchmarks.figures.stored_figures import stored
 from store.elements import Element
 from store.geometry import Box
 

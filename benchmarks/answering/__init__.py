@@ -1,0 +1,1 @@
+"""Whether search finds the evidence, and answers rest on it."""

@@ -1,0 +1,1 @@
+"""Whether figures are sorted, matched and described rightly."""

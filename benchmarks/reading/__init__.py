@@ -1,0 +1,1 @@
+"""Whether pages are read rightly."""
