@@ -6,11 +6,19 @@ across pages, holding one page and one open table at a time.
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
-from ingest.layout.captions import neighbours_of, notes_for, with_captions, with_titles
+from ingest.layout.captions import (
+    corner_title,
+    neighbours_of,
+    with_captions,
+    with_titles,
+    with_unit_lines,
+)
+from ingest.layout.notes import PageNotes
+from ingest.layout.outline import CONTINUED, Outline
 from ingest.layout.passages import continues, cut_to_length, passage_markdown
-from ingest.layout.prose import join_broken_words, renumbered
+from ingest.layout.prose import join_broken_words, renumbered, standing
 from ingest.layout.survey import Survey
 from ingest.reading import Block, PageReading
 from ingest.tables import continued
@@ -18,35 +26,14 @@ from store.elements import Element, Kind, Location, element_id
 from store.geometry import Box
 from store.grids import table_markdown
 
-MAX_DEPTH = 4
 TOP = 0.15  # of the page
-NUMBERED = re.compile(r"([A-Z]\.|\d{1,2}\.)*\d{1,2}\.?(?=\s)")
-
-
-@dataclass
-class Outline:
-    """The headings in force. Larger type, or a shorter number, stands higher."""
-
-    open: list[tuple[tuple[float, float], str]] = field(default_factory=list)
-
-    def enter(self, heading: Block) -> None:
-        number = NUMBERED.match(heading.text)
-        depth = number[0].rstrip(".").count(".") if number else 9 - heading.text.isupper()
-        rank = (heading.level, 0) if heading.level else (-round(heading.size), depth)
-        while self.open and self.open[-1][0] >= rank:
-            self.open.pop()
-        self.open.append((rank, heading.text))
-
-    @property
-    def path(self) -> list[str]:
-        return [text for _, text in self.open[-MAX_DEPTH:]]
 
 
 def join_pages(
     document_id: str, readings: Callable[[], Iterator[PageReading]]
 ) -> Iterator[Element]:
     survey = Survey.of(readings())
-    outline = Outline()
+    outline = Outline(survey)
     pages = (_page_elements(reading, survey, outline) for reading in readings())
     used: set[str] = set()
     for element in _with_tables_joined(pages):
@@ -97,7 +84,7 @@ def _only_reminders(elements: list[Element], table: Element) -> bool:
             break
         box = element.locations[0].box.turned(table.turn)
         over = box.y1 < table.locations[0].box.turned(table.turn).centre[1]
-        if element.kind == "text" and over and not continued.CONTINUED.search(element.markdown):
+        if element.kind == "text" and over and not CONTINUED.search(element.markdown):
             return False
     return True
 
@@ -109,19 +96,23 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
         for block in kept or reading.blocks  # a page that holds nothing else keeps its header
         for part in cut_to_length(block)
     ]
-    blocks = blocks if reading.linked else with_captions(blocks)
-    elements = []
-    groups = _grouped(blocks)
-    for parts in groups if reading.linked else with_titles(groups):
+    if not reading.linked:
+        blocks = with_titles(with_captions(with_unit_lines(blocks)))
+    page, notes, elements = reading.page.number, PageNotes(blocks), []
+    outline.turn_to(blocks)
+    for parts in _grouped(blocks, reading.linked):
         for part in parts:
             if part.role == "heading":
                 outline.enter(part)
+            elif part.role == "caption" and _kind(parts[-1]) != "text":
+                outline.pass_title(part)
         if _kind(parts[-1]) != "text":
-            parts = parts[-1:]
-        element = _element(parts, reading.page.number, blocks)
-        element.section = outline.path
+            parts = [replace(parts[-1], words=renumbered(part.words for part in parts))]
+        element = _element(parts, page, blocks)
+        element.section = outline.path_of(element.locations[0].box)
         if not reading.linked:
-            element.notes = element.notes + notes_for(parts, blocks)
+            notes.attach(element, parts)
+            element.caption = element.caption or corner_title(element.table)
         elements.append(element)
     return elements
 
@@ -143,15 +134,28 @@ def _with_title(blocks: list[Block]) -> list[Block]:
     return [replace(title, role="heading") for title in titles] + rest
 
 
-def _grouped(blocks: list[Block]) -> list[list[Block]]:
+def _grouped(blocks: list[Block], linked: bool) -> list[list[Block]]:
     groups: list[list[Block]] = []
     for block in blocks:
-        prose = groups and _kind(groups[-1][0]) == _kind(block) == "text"
+        prose = groups and _kind(groups[-1][-1]) == _kind(block) == "text"
         if prose and continues(groups[-1], block, blocks):
             groups[-1].append(block)
-        elif _kind(block) != "text" or block.text.strip():
+        elif _kind(block) != "text":
+            headings = [] if linked or not block.caption else _last_headings(groups, block.caption)
+            groups.append([*headings, block])
+        elif block.text.strip():
             groups.append([block])
     return groups
+
+
+def _last_headings(groups: list[list[Block]], caption: str) -> list[Block]:
+    """Takes away those with only a table or figure under them, which would be a bare passage."""
+    headings: list[Block] = []
+    while groups and (groups[-1][-1].role == "heading" or groups[-1][-1].text == caption):
+        headings.insert(0, groups[-1].pop())
+        if not groups[-1]:
+            groups.pop()
+    return headings
 
 
 def _kind(block: Block) -> Kind:
@@ -167,7 +171,7 @@ def _element(parts: list[Block], page: int, blocks: list[Block]) -> Element:
         caption=first.caption,
         neighbours="" if kind == "text" else neighbours_of(first, blocks),
         notes=[note for part in parts for note in part.notes],
-        words=renumbered(part.words for part in parts),
+        words=standing(renumbered(part.words for part in parts)),
         table=first.table,
         chart=first.chart,
         raster=any(part.raster for part in parts),

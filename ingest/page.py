@@ -24,6 +24,7 @@ from ingest.layout.scans import (
     missed_print,
     unread_areas,
 )
+from ingest.layout.strikes import with_strikes
 from ingest.layout.visible_text import legible_lines, visible_lines
 from ingest.reading import Block, PageReading
 from store.elements import Location, Outcome, Page, Word
@@ -97,6 +98,7 @@ def _document(pdf: Path, modified: int, size: int) -> pymupdf.Document:
 def _text_layer(canvas: Canvas) -> Content:
     lines, marks = read_content(canvas)
     lines, garbled = legible_lines(canvas, visible_lines(canvas, lines, marks))
+    lines, marks = with_strikes(lines, marks)
     watermarks = [line for line in lines if line.watermark]
     return Content(canvas, [ln for ln in lines if not ln.watermark], marks, garbled, watermarks)
 
@@ -181,7 +183,7 @@ def _label(page: pymupdf.Page, blocks: Sequence[Block]) -> str:
                 return printed[1]
     apart = (word for block in blocks if block.role == "margin" for word in _set_apart(block.words))
     printed = next(filter(None, map(PAGE_NUMBER.fullmatch, apart)), None)
-    return printed[1] if printed else str(page.get_label())
+    return printed[1] if printed else "".join(filter(str.isprintable, page.get_label()))
 
 
 def _set_apart(words: Sequence[Word]) -> list[str]:

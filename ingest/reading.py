@@ -28,6 +28,7 @@ class Block:
     raster: bool = False
     has_icons: bool = False
     turn: int = 0  # degrees clockwise that bring it upright
+    panel: Box | None = None  # the frame or patch of colour that a heading stands in
     no_data: str = ""
     doubt: str = ""
 

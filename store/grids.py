@@ -10,6 +10,8 @@ from store.elements import Cell, Table
 TOTAL = re.compile(
     r"(?i)^\W*((grand |sub-? ?)?total[es]?|sum|summe|(ins)?gesamt|totaal)\b|[ (]total\)?$"
 )
+WORDED = re.compile(r"[^\W\d]{3,}")
+MAX_HEADING_WORDS = 25
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,7 @@ class Row:
     def is_heading(self) -> bool:
         """A first cell alone, such as "Current assets:", heads the rows after it."""
         alone = all(not cell or not cell.text or cell is self.stub for cell in self.cells)
-        return len(self.cells) > 1 and alone
+        return len(self.cells) > 1 and alone and len(self.label.split()) <= MAX_HEADING_WORDS
 
     @property
     def is_total(self) -> bool:
@@ -73,19 +75,23 @@ def body_rows(table: Table) -> list[Row]:
     rows = [Row(cells) for cells in grid(table)[table.header_rows :]]
     rows = [row for row in rows if row.label]
     above: list[_Parent] = []
-    placed = []
+    placed, label = [], ""
     for at, row in enumerate(rows):
-        if not row.is_heading:
-            _close_for_row(above, row)
-        elif at == 0 or not rows[at - 1].is_heading or rows[at - 1].level > row.level:
+        if row.is_heading and (
+            at == 0 or not rows[at - 1].is_heading or rows[at - 1].level > row.level
+        ):
             _close_for_headings(above, list(takewhile(lambda r: r.is_heading, rows[at : at + 3])))
-        placed.append(replace(row, groups=tuple(parent.row.label for parent in above)))
+        elif row.stub and not row.is_heading:
+            _close_for_row(above, row)
+        # Beside a second column of labels, a blank first cell means "as above".
+        label = ("" if row.is_heading else row.label) if row.stub else label
+        ditto = [label] if label and not row.stub and WORDED.match(row.label) else []
+        placed.append(replace(row, groups=(*(parent.row.label for parent in above), *ditto)))
         has_parts = at + 1 < len(rows) and rows[at + 1].level > row.level
-        innermost = above[-1] if above else None
-        if innermost and innermost.first_level is None:
-            innermost.first_level = row.level
-        elif innermost and innermost.row.is_heading and row.is_total and not has_parts:
-            above.pop()
+        if above and above[-1].first_level is None:
+            above[-1].first_level = row.level
+        elif not has_parts:
+            _close_after(above, row)
         if row.is_heading or (has_parts and row.stub):
             above.append(_Parent(row))
     return placed
@@ -99,6 +105,20 @@ class _Parent:
     @property
     def indents(self) -> bool:
         return self.first_level is not None and self.first_level > self.row.level
+
+
+def _close_after(above: list[_Parent], row: Row) -> None:
+    """A total ends the group that it names, or else the innermost. So does "Net cash from …"."""
+    if row.is_heading or not (row.is_total or row.label.casefold().startswith("net cash")):
+        return
+    words = set(WORDED.findall(row.label.casefold()))
+    for at, parent in reversed(list(enumerate(above))):
+        named = set(WORDED.findall(parent.row.label.casefold()))
+        if parent.row.is_heading and len(named & words) > len(named) / 2:
+            del above[at:]
+            return
+    if row.is_total and above and above[-1].row.is_heading:
+        above.pop()
 
 
 def _close_for_row(above: list[_Parent], row: Row) -> None:
@@ -139,4 +159,6 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
 
 def table_markdown(table: Table) -> str:
     header = [" ".join(map(cell_markdown, cells)) for cells in _headings(table)]
+    if header and table.unit_line:
+        header[0] = f"{header[0]} {table.unit_line}"
     return markdown_table(header, map(row_texts, body_rows(table)))

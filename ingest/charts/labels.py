@@ -12,7 +12,6 @@ from store.geometry import Rect
 
 SWATCH = "■"  # the text of any glyph that may key a legend
 _SWATCH_GLYPHS = "■▪◼◾●⬤◆•"
-_RAISED = str.maketrans("0123456789-−", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻")
 _NUMERAL = re.compile(r"[-−+($€£]*\d[\d.,]*[%)]*")
 _LOOSE_MARK = re.compile(r"\(?\d\d?\)|\d|\*+")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?%?")
@@ -150,9 +149,7 @@ def _words(line: Line) -> Iterator[Label]:
 
 
 def _text(token: Token) -> str:
-    bare = split_marks(token.text)[0] if token.text.startswith("[") else token.text
-    base, _, power = bare.partition("^")
-    return base + power.translate(_RAISED)
+    return split_marks(token.text)[0] if token.text.startswith("[") else token.text
 
 
 def _colour(token: Token) -> Colour:

@@ -9,7 +9,7 @@ from ingest.charts.markdown import chart_markdown
 from ingest.charts.page import FigureData, PageCharts
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Region, rows_of
-from ingest.layout.prose import RIGHT_TO_LEFT, by_line, flow
+from ingest.layout.prose import RIGHT_TO_LEFT, STRIKE, by_line, flow
 from ingest.reading import Block
 from ingest.tables.read import read_table
 from store.elements import Word
@@ -42,12 +42,13 @@ class BlockMaker:
             raster=region.raster or any(line.scanned for line in region.lines),
             has_icons=region.has_icons,
             turn=self.canvas.turn,
+            panel=region.panel and self.canvas.to_viewer(region.panel),
         )
         if region.role == "figure":
             return _as_figure(block, data)
         if region.role == "table":
-            if table := read_table(self.canvas, region, self.number):
-                return replace(block, table=table)
+            if found := read_table(self.canvas, region, self.number):
+                return replace(block, table=found.table, caption=found.title)
             block.role = "text"
         return replace(block, text=flow(words))
 
@@ -61,7 +62,8 @@ def words_of(canvas: Canvas, lines: list[Line], page: int) -> Iterator[Word]:
             level = not line.turn and line.box.height < 1.5 * line.size
             for token in line.tokens:
                 box = Rect(token.box.x0, line.box.y0, token.box.x1, line.box.y1)
-                yield Word(token.text, canvas.to_viewer(box if level else token.box), page, number)
+                text = f"{STRIKE}{token.text}{STRIKE}" if token.struck else token.text
+                yield Word(text, canvas.to_viewer(box if level else token.box), page, number)
 
 
 def _as_figure(block: Block, data: FigureData) -> Block:

@@ -1,16 +1,36 @@
-"""Captions, notes and neighbouring prose, tied to what they describe."""
+"""Titles, unit lines and neighbouring prose, tied to the tables and figures that they describe."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from ingest.layout.parts import gap, shared_width
-from ingest.layout.prose import NOTE_START, SOURCE, UNITS, caption_kind, renumbered
+from ingest.layout.prose import BULLET, NOTE_START, SOURCE, caption_kind, is_unit_line, renumbered
 from ingest.reading import Block
+from ingest.tables.header_spans import OVER_YEARS
+from ingest.tables.wrapping import is_unfinished, starts_midway
+from language.periods import years_in
+from store.elements import Table
+from store.grids import column_paths
 
 CAPTION_REACH = 0.06  # of the page
-NOTE_REACH = 0.04
+MIN_AREA = 0.004  # of the page: a smaller picture is an icon
+MIN_TITLED_FIGURE = 0.02
+MAX_TITLE_WORDS = 25
+MAX_LEAD_WORDS = 45  # between a heading and the table that it names
 NEIGHBOUR_WORDS = 60
+
+
+def with_unit_lines(blocks: Sequence[Block]) -> list[Block]:
+    """A line such as "(in millions)" moves into the table under it."""
+    kept = list(blocks)
+    for block in blocks:
+        line = _next_above(block, kept) if block.table and not block.table.unit_line else None
+        if block.table and line and is_unit_line(line.text):
+            table, words = replace(block.table, unit_line=line.text), [line.words, block.words]
+            box = block.box.around([block.box, line.box])
+            whole = replace(block, table=table, words=renumbered(words), box=box)
+            kept = [whole if other is block else other for other in kept if other is not line]
+    return kept
 
 
 def with_captions(blocks: Sequence[Block]) -> list[Block]:
@@ -33,27 +53,91 @@ def with_captions(blocks: Sequence[Block]) -> list[Block]:
     ]
 
 
-def with_titles(groups: list[list[Block]]) -> list[list[Block]]:
-    """A heading that has only a table or figure under it becomes part of its caption."""
-    kept: list[list[Block]] = []
-    for group in groups:
-        exhibit, title = group[0], kept[-1] if kept else []
-        if exhibit.role in ("table", "figure") and title and _is_title(title, exhibit):
-            text = " ".join([*(part.text for part in title), exhibit.caption]).strip()
-            words = renumbered([*(part.words for part in title), exhibit.words])
-            kept[-1] = [*title, replace(exhibit, caption=text, words=words)]
-        else:
-            kept.append(group)
+def with_titles(blocks: Sequence[Block]) -> list[Block]:
+    """A table or figure with no caption is named by the heading or the short line just over it."""
+    kept = list(blocks)
+    for block in blocks:
+        if block.caption or not _may_have_title(block):
+            continue
+        title = _title_of(block, kept)
+        if not title:
+            continue
+        named = replace(block, caption=" ".join(part.text for part in title))
+        moved = []
+        if title[-1] is _next_above(block, kept):
+            # Its heading comes just before it, though the two be in one of several columns.
+            moved = [p if p.role == "heading" else replace(p, role="caption") for p in title]
+            moved[-1:] = [replace(moved[-1], role="heading")] if len(moved) > 1 else moved
+            kept = [other for other in kept if not any(other is part for part in title)]
+        kept = [new for old in kept for new in ([*moved, named] if old is block else [old])]
     return kept
 
 
-def _is_title(parts: list[Block], exhibit: Block) -> bool:
-    if parts[0].role not in ("heading", "caption") or parts[-1].role in ("table", "figure"):
-        return False
-    box, last = exhibit.box.turned(exhibit.turn), parts[-1].box.turned(exhibit.turn)
-    brief = sum(len(part.text.split()) for part in parts) <= 30
-    over = last.y1 < box.centre[1] and gap(last, box) < CAPTION_REACH
-    return brief and over and box.area > 0.02 and parts[-1].label == exhibit.label
+def corner_title(table: Table | None) -> str:
+    """Over years, the heading of the labels names the table: "Energy use (GWh) | 2023 | 2024"."""
+    corner, *others = [" ".join(path) for path in column_paths(table)] if table else [""]
+    named = len(corner.split()) > 1 and not (is_unit_line(corner) or OVER_YEARS.match(corner))
+    return corner if named and sum(map(bool, map(years_in, others))) > len(others) / 2 else ""
+
+
+def _may_have_title(block: Block) -> bool:
+    return block.role == "table" or (block.role == "figure" and block.box.area > MIN_TITLED_FIGURE)
+
+
+def _title_of(exhibit: Block, page: Sequence[Block]) -> list[Block]:
+    above = _next_above(exhibit, page)
+    if above and not _is_title(above, exhibit):
+        lead = above.role == "text" and len(above.words) <= MAX_LEAD_WORDS
+        above = _next_above(above, page) if lead else None
+        above = above if above and above.role == "heading" else None
+    title = [above] if above else []
+    while title and (higher := _next_above(title[0], page)) and _run_together(higher, title[0]):
+        title.insert(0, higher)
+    return title
+
+
+def _is_title(block: Block, exhibit: Block) -> bool:
+    text = block.text
+    if block.role in ("heading", "caption"):
+        return not caption_kind(text)
+    lines = len({word.line for word in block.words})
+    sentence = text.endswith((".", ";", ",")) or (text.endswith(":") and len(block.words) > 6)
+    other = starts_midway(text) or any(form.match(text) for form in (SOURCE, NOTE_START, BULLET))
+    brief = lines <= 2 and len(block.words) <= MAX_TITLE_WORDS and block.size >= 0.9 * exhibit.size
+    worded = sum(map(str.isalpha, text)) > 2
+    return (
+        block.role == "text"
+        and bool(exhibit.table)
+        and brief
+        and worded
+        and not (sentence or other)
+    )
+
+
+def _run_together(upper: Block, lower: Block) -> bool:
+    """Two lines of one title, which may be set in two sizes."""
+    a, b = (block.box.turned(lower.turn) for block in (upper, lower))
+    capitals = upper.text.isupper() and lower.text.isupper()
+    runs_on = is_unfinished(upper.text) or starts_midway(lower.text) or capitals
+    tight = b.y0 - a.y1 < 0.8 * min(a.height, b.height) and abs(a.x0 - b.x0) < 0.01
+    return upper.role == "heading" and runs_on and tight
+
+
+def _next_above(block: Block, page: Sequence[Block]) -> Block | None:
+    box = block.box.turned(block.turn)
+    boxes = {at: other.box.turned(block.turn) for at, other in enumerate(page)}
+    over = [
+        at
+        for at, other in boxes.items()
+        if other.centre[1] < box.y0 + 0.005
+        and shared_width(box, other) > 0.5 * min(box.width, other.width)
+        and page[at] is not block
+        and page[at].label == block.label
+        and (page[at].role != "figure" or other.area > MIN_AREA)
+    ]
+    nearest = max(over, key=lambda at: boxes[at].y1, default=None)
+    close = nearest is not None and box.y0 - boxes[nearest].y1 < CAPTION_REACH
+    return page[nearest] if nearest is not None and close else None
 
 
 def _caption_distance(caption: Block, exhibit: Block) -> float:
@@ -61,8 +145,10 @@ def _caption_distance(caption: Block, exhibit: Block) -> float:
         return 1.0
     a, b = caption.box.turned(caption.turn), exhibit.box.turned(caption.turn)
     kind = caption_kind(caption.text)
+    if exhibit.table and not kind and a.y0 < b.y0:
+        return 1.0  # it is a title, if it stands right over the table
     penalty = 0.02 * (kind not in ("", exhibit.role)) + 0.015 * (not kind)
-    penalty += 0.03 * (shared_width(a, b) <= 0) + 0.04 * (b.area < 0.004)
+    penalty += 0.03 * (shared_width(a, b) <= 0) + 0.04 * (b.area < MIN_AREA)
     unusual_side = (exhibit.role == "figure") == (a.y0 < b.y0)
     return gap(a, b) + penalty + 0.008 * unusual_side
 
@@ -70,39 +156,6 @@ def _caption_distance(caption: Block, exhibit: Block) -> float:
 def _captioned(exhibit: Block, caption: Block) -> Block:
     text = f"{caption.text} {exhibit.caption}".strip()
     return replace(exhibit, caption=text, words=renumbered([exhibit.words, caption.words]))
-
-
-def notes_for(parts: Sequence[Block], page: Sequence[Block]) -> list[str]:
-    """Footnotes whose marks stand in these blocks, and the source or units line of an exhibit."""
-    text = " ".join(word.text for part in parts for word in part.words)
-    exhibit = parts[0] if parts[0].role in ("table", "figure") else None
-    notes = []
-    for block in page:
-        if block.role in ("table", "figure") or any(block is part for part in parts):
-            continue
-        box, over = block.box.turned(block.turn), parts[-1].box.turned(block.turn)
-        below = box.y0 > over.centre[1]
-        close = exhibit and shared_width(box, over) > 0 and gap(box, over) < NOTE_REACH
-        start = NOTE_START.match(block.text)
-        footnote = block.role == "note" or exhibit or block.text.startswith("[")
-        footnote = footnote or block.size < 0.9 * parts[-1].size
-        sign = start and (start[1] or start[2] or start[3])
-        marked = sign and below and footnote and _is_marked(text, sign)
-        explains = SOURCE.match(block.text) if below else _gives_units(block.text)
-        if marked or (close and explains and block.text not in parts[0].caption):
-            notes.append(block.text)
-    return notes
-
-
-def _gives_units(text: str) -> bool:
-    return len(text.split()) <= 25 and bool(UNITS.search(text))
-
-
-def _is_marked(text: str, sign: str) -> bool:
-    mark = re.escape(sign)
-    if not sign.isalnum():
-        return bool(re.search(rf"(?<![*†‡]){mark}(?![*†‡])", text))
-    return bool(re.search(rf"\[(\w+,)*{mark}(,\w+)*\]|[^\W\d] ?\({mark}\)", text))
 
 
 def neighbours_of(exhibit: Block, page: Sequence[Block]) -> str:

@@ -14,15 +14,14 @@ import pymupdf
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Mark, Token, Type, share_inside, shared_height, shared_width
 from ingest.layout.prose import RIGHT_TO_LEFT
+from ingest.layout.raised import WRITTEN_MARK, is_raised, with_loose_parts, with_raised
 from store.geometry import Rect
 
 TEXT_FLAGS = pymupdf.TEXT_CLIP | pymupdf.TEXT_ACCURATE_BBOXES | pymupdf.TEXT_COLLECT_VECTORS
 FILLED_OR_STROKED = 16 | 32
 WATERMARK_SIZE = 20  # points; slanted type that is smaller labels a chart or a map
 WIDE_GAP = 1.2  # ems between two words that part them into two lines
-NOTE_MARK = re.compile(r"\(?(\d{1,2}|[a-z](?=\)))\)?(,\(?\d{1,2}\)?)*,?")
 HEAVY_FONT = re.compile("(?i)bold|demi(?!light)|heavy|black")
-LOOSE_MARK = re.compile(r"(\(?\d{1,2}\),? ?){1,4}")
 # Ligatures and Arabic presentation forms are shapes of letters, not other letters.
 SHAPED = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 UNPRINTED = re.compile("[\u200b\u200e\u200f\u2060\ufeff\ud800-\udfff]")
@@ -40,7 +39,7 @@ def read_content(canvas: Canvas) -> tuple[list[Line], list[Mark]]:
                 marks.append(mark)
     marks += _whole_images(_images(canvas, lines))
     on_page = [mark for mark in marks if mark.box.padded(0.1).overlap(canvas.box)]
-    return _with_loose_marks(_once(_unbroken(lines))), [
+    return _unbroken(with_loose_parts(_once(lines))), [
         mark._replace(box=canvas.clipped(mark.box)) for mark in on_page
     ]
 
@@ -99,11 +98,12 @@ def _unbroken(lines: list[Line]) -> list[Line]:
     whole = lines[:1]
     for line in lines[1:]:
         last, end, start = whole[-1], whole[-1].tokens[-1], line.tokens[0]
-        in_a_word = end.text[-1].isalpha() and start.text[0].islower() and end[2:5] == start[2:5]
+        lettered = re.search(r"[^\W\d]\d?$", end.text)
+        in_a_word = lettered and start.text[0].islower() and end[2:5] == start[2:5]
         touching = -0.3 * line.size < start.box.x0 - end.box.x1 < 0.12 * line.size
         level = not line.angle and shared_height(end.box, start.box) > 0.3 * line.size
         if in_a_word and touching and level:
-            word = _joined(end, start, start.text)
+            word = end.joined(start, start.text)
             whole[-1] = replace(last, tokens=[*last.tokens[:-1], word, *line.tokens[1:]])
         else:
             whole.append(line)
@@ -119,22 +119,6 @@ def _once(lines: list[Line]) -> list[Line]:
             twins.append(line)
     unique = {line for twins in kept.values() for line in twins}
     return [line for line in lines if line in unique]
-
-
-def _with_loose_marks(lines: list[Line]) -> list[Line]:
-    """A raised "1)" that the file sets as a line of its own goes to the words that it follows."""
-    hosts: dict[Line, list[Token]] = {}
-    loose = set()
-    for mark in (line for line in lines if LOOSE_MARK.fullmatch(line.text) and not line.turn):
-        for line in lines:
-            after = -0.5 * line.size < mark.box.x0 - line.box.x1 < 0.6 * line.size
-            if after and mark.size < 0.8 * line.size and shared_height(mark.box, line.box) > 0:
-                text = f"[{','.join(re.findall('[0-9]+', mark.text))}]"
-                hosts.setdefault(line, []).append(mark.tokens[0]._replace(text=text, box=mark.box))
-                loose.add(mark)
-                break
-    kept = (line for line in lines if line not in loose)
-    return [replace(ln, tokens=ln.tokens + hosts[ln]) if ln in hosts else ln for ln in kept]
 
 
 def _lines(raw: dict[str, Any], order: int) -> Iterator[Line]:
@@ -165,56 +149,39 @@ def _type(span: dict[str, Any]) -> Type:
 def _tokens(spans: list[dict[str, Any]]) -> list[Token]:
     tokens: list[Token] = []
     open_word = False
-    main = max(spans, key=lambda span: span["size"], default={})
+    main = _type(max(spans, key=lambda span: span["size"])) if spans else None
     for span in spans:
         painted = bool(span["char_flags"] & FILLED_OR_STROKED and span["alpha"])
         set_in = _type(span)
-        lift = (main["origin"][1] - span["origin"][1]) / max(main["size"], 1)
-        small = span["size"] < 0.75 * main["size"]
-        raised = span["flags"] & pymupdf.TEXT_FONT_SUPERSCRIPT or (small and 0.2 < lift < 0.6)
         for blank, run in groupby(span["chars"], key=lambda char: char["c"].isspace()):
             chars = list(run)
             text = "" if blank else _spelling(chars)
             if text:
                 box = Rect.around([char["bbox"] for char in chars])
                 token = Token(text, box, span["color"], painted, span["font"], set_in)
-                if raised and tokens and _is_note_mark(text, tokens[-1]):
-                    _add_raised(tokens, token, open_word)
+                raised = is_raised(set_in, (tokens[-1].type if tokens else None) or main)
+                if raised and (extended := with_raised(tokens, token, open_word)):
+                    tokens = extended
                 elif open_word and text[0] in "⁄/" and re.fullmatch(r"\[\d+\]", tokens[-1].text):
                     numerator = tokens[-1]._replace(text=tokens[-1].text[1:-1])
-                    tokens[-1] = _joined(numerator, token, "/" + text[1:])
-                elif open_word and tokens[-1].painted == painted and _same_way(tokens[-1], text):
-                    tokens[-1] = _joined(tokens[-1], token, text)
+                    tokens[-1] = numerator.joined(token, "/" + text[1:])
+                elif open_word and _extends(tokens[-1], token):
+                    tokens[-1] = tokens[-1].joined(token, text)
                 else:
                     tokens.append(token)
             open_word = bool(text) or (open_word and not blank)
     return tokens
 
 
-def _is_note_mark(text: str, last: Token) -> bool:
-    lettered = re.fullmatch(r"(?!st|nd|rd|th|e|er|o$)[a-z]{1,3}", text) and last.text[-1].isdigit()
-    return bool(lettered or NOTE_MARK.fullmatch(text))
+def _extends(word: Token, piece: Token) -> bool:
+    after_mark = WRITTEN_MARK.fullmatch(word.text) and piece.text[0].isalnum()
+    return word.painted == piece.painted and _same_way(word, piece.text) and not after_mark
 
 
 def _same_way(token: Token, text: str) -> bool:
     """A Latin word in Arabic or Hebrew text is a word of its own."""
     ends = token.text[-1], text[0]
     return not all(map(str.isalpha, ends)) or len({bool(RIGHT_TO_LEFT.match(e)) for e in ends}) == 1
-
-
-def _add_raised(tokens: list[Token], mark: Token, touching: bool) -> None:
-    """A raised number is a power or a footnote mark. Neither may read as one more digit."""
-    last = tokens[-1]
-    if touching and re.search(r"(?<![\w.,])([a-z]?m|ft|in|[A-Za-z]|10)$", last.text):
-        tokens[-1] = _joined(last, mark, "^" + mark.text)
-    else:
-        tokens.append(mark._replace(text=f"[{re.sub('[()]', '', mark.text).strip(',')}]"))
-
-
-def _joined(first: Token, second: Token, text: str) -> Token:
-    larger = max(first.type, second.type, key=lambda set_in: set_in.size if set_in else 0)
-    box = Rect.around([first.box, second.box])
-    return first._replace(text=first.text + text, box=box, type=larger)
 
 
 def _spelling(chars: list[dict[str, Any]]) -> str:

@@ -26,6 +26,13 @@ class Token(NamedTuple):
     painted: bool = True  # False in the invisible layer that comes with a scan
     font: str = ""
     type: Type | None = None  # unknown for OCR
+    struck: bool = False
+
+    def joined(self, other: "Token", text: str) -> "Token":
+        """This word with `text` added, which `other` prints."""
+        larger = max(self.type, other.type, key=lambda set_in: set_in.size if set_in else 0)
+        box = Rect.around([self.box, other.box])
+        return self._replace(text=self.text + text, box=box, type=larger)
 
 
 @dataclass(eq=False)
@@ -72,6 +79,7 @@ class Region:
     raster: bool = False
     has_icons: bool = False
     caption: str = ""
+    panel: Rect | None = None
 
     @classmethod
     def of(cls, role: Role, lines: list[Line]) -> "Region":
@@ -129,7 +137,7 @@ def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     for line in sorted(lines, key=lambda line: line.box.centre[1]):
         if line.turn:
             turned.append(line)
-        elif rows and _level(max(rows[-1], key=lambda other: other.size).box, line.box):
+        elif rows and _stands_in(rows[-1], line.box):
             rows[-1].append(line)
         else:
             rows.append([line])
@@ -142,8 +150,13 @@ def in_rows(lines: Iterable[Line]) -> bool:
     return sum(len(row) > 1 for row in rows_of(lines)) >= 3
 
 
-def _level(a: Frame, b: Frame) -> bool:
-    return shared_height(a, b) > 0.5 * min(a.height, b.height)
+def _stands_in(row: list[Line], box: Rect) -> bool:
+    """Level with its largest type. A centred cell is level with two lines, but they are two."""
+    main = max(row, key=lambda line: line.size).box
+    if shared_height(main, box) <= 0.5 * min(main.height, box.height):
+        return False
+    over = (line.box for line in row if shared_width(line.box, box) > 0)
+    return all(shared_height(other, box) > 0.5 * min(other.height, box.height) for other in over)
 
 
 def _depth(line: Line) -> float:

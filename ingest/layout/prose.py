@@ -5,10 +5,13 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import groupby
 
 from ingest.layout.parts import Region, rows_of
+from language.marks import split_marks
+from language.units import unit_stated
 from store.elements import Word
 
 # Stands for a hyphen at the end of a line until the whole document can say what it is.
 BREAK = "\u00ad"
+STRIKE = "~~"  # round each struck word of a block, until the join leaves those out
 BROKEN = re.compile(rf"([^\W\d_]+){BREAK}([^\W\d_]+)")
 # Parts that are written with a hyphen far more often than they are cut from a longer word.
 HEADS = frozenset(
@@ -27,7 +30,12 @@ PAGE_NUMBER = re.compile(
 )
 SOURCE = re.compile(r"\W{0,3}(notes?|sources?|data source|base)\s?[:.]|[*†‡]", re.IGNORECASE)
 NOTE_START = re.compile(r"[\[(](\d{1,2}|[a-z])[\])]|(\d{1,2})(?:[.)]?,?\s|(?=[A-Z]))|([*†‡]+)")
-UNITS = re.compile(r"(?i)\b(in|of) (thousands|millions|billions)\b|^\(?units?\s?:")
+UNIT_LABEL = re.compile(r"(?i)\W?units?\s?:")
+UNIT_OPENING = re.compile(
+    r"(?i)unit \S+$|((all )?(amounts|figures|dollars|values|\W)( are)?( stated| expressed)? )?in "
+    r"|(thousands|millions|billions)\b|(\W|dollars|shares) and \S+( \S+)? in "
+)
+MAX_UNIT_WORDS = 20
 BULLET = re.compile(r"^[•◦▪■□●○‣·»►▶➢✓❖–-]\s+|^[•◦▪■●‣►➢]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
@@ -44,7 +52,11 @@ def flow(words: Sequence[Word]) -> str:
             text += more
         else:
             text += " " + more
-    return text
+    return text.replace(f"{STRIKE} {STRIKE}", " ")
+
+
+def standing(words: Iterable[Word]) -> list[Word]:
+    return [word for word in words if not word.text.startswith(STRIKE)]
 
 
 def join_broken_words(text: str, known: Container[str] = ()) -> str:
@@ -70,6 +82,17 @@ def is_prose(region: Region) -> bool:
     rows = len(rows_of(region.lines))
     spelt = sum(token.text[:2].isalpha() for line in region.lines for token in line.tokens)
     return region.role not in ("figure", "table") and spelt >= 12 and spelt >= 3 * rows
+
+
+def is_unit_line(text: str) -> bool:
+    """Such as "(dollars in millions, except per share)" or "Unit: kt", and nothing besides."""
+    text = split_marks(text)[0]
+    stated = unit_stated(text)
+    if UNIT_LABEL.match(text):
+        return len(text.split()) <= MAX_UNIT_WORDS
+    if not (stated.unit or stated.scale > 1) or len(text.split()) > MAX_UNIT_WORDS:
+        return False
+    return bool(UNIT_OPENING.match(text)) or (text[0] in "([" and text[-1] in ")]")
 
 
 def caption_kind(text: str) -> str:

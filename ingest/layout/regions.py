@@ -13,6 +13,7 @@ from ingest.layout.roles import corrected_regions, paragraphs
 from ingest.layout.scans import is_mostly_scanned, missed_print
 from ingest.reading import Role
 from ingest.tables.find import ruled_grids
+from ingest.tables.split import split_table
 from store.geometry import Rect
 
 MAX_PIECES = 400  # of figures on a page; the smallest beyond that are specks of a larger one
@@ -41,7 +42,9 @@ def arrange(canvas: Canvas, lines: list[Line], marks: list[Mark]) -> list[Region
     for piece in pieces:
         if piece.raster and piece.lines and piece.lines[0] in in_pictures:
             piece.role = _role_of_picture(canvas, piece, segmentation)
-    others += [part for piece in pieces if piece.role != "figure" for part in paragraphs(piece)]
+    for piece in pieces:
+        if piece.role != "figure":
+            others += split_table(canvas, piece) if piece.role == "table" else paragraphs(piece)
     pieces = [piece for piece in pieces if piece.role == "figure"]
     em = type_size([line for r in others if is_prose(r) for line in r.lines] or flowing)
     return reading_order(whole_figures(canvas, pieces, others, em) + behind)

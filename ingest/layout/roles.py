@@ -1,6 +1,7 @@
 """The layout network's usual mistakes, put right before figures are gathered."""
 
 import re
+from itertools import pairwise
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.graphics import are_plotted
@@ -16,11 +17,14 @@ from ingest.layout.parts import (
     shared_width,
     type_size,
 )
-from ingest.layout.prose import BULLET, CAPTION, PAGE_NUMBER, caption_kind
+from ingest.layout.prose import BULLET, CAPTION, NOTE_START, PAGE_NUMBER, caption_kind
 from ingest.tables.find import whole_tables
 from store.geometry import Rect
 
 MARGIN = 0.14  # of the page, at each edge
+PANEL_LINES = 2.5
+MAX_PANEL = 0.7  # of the page's height
+TAB_WIDTH = 0.05
 MAX_HEADING_WORDS = 30
 PARAGRAPH_GAP = 2.2  # ems; double spacing leaves less
 
@@ -29,6 +33,7 @@ def corrected_regions(
     canvas: Canvas, regions: list[Region], marks: list[Mark], scan: Segmentation | None
 ) -> list[Region]:
     """`scan` is given for pages read from pixels, which have no marks to judge by."""
+    regions = [part for region in regions for part in _without_tabs(canvas, region)]
     regions = [part for region in regions for part in _without_caption(region)]
     regions = [part for region in regions for part in paragraphs(region)]
     em = type_size([line for region in regions for line in region.lines])
@@ -37,7 +42,38 @@ def corrected_regions(
         _check_exhibit_role(region, marks, scan)
     _mark_footer(regions)
     regions = [part for r in whole_tables(canvas, regions, marks, scan) for part in paragraphs(r)]
+    for region in regions:
+        if region.role == "heading":
+            region.panel = _panel_round(canvas, region, marks)
     return _with_whole_captions(_with_bullets(regions))
+
+
+def _panel_round(canvas: Canvas, heading: Region, marks: list[Mark]) -> Rect | None:
+    """A frame or a patch of colour that holds a heading and some text under it."""
+    box, room = heading.box, PANEL_LINES * heading.size
+    sides = [m.box for m in marks if m.thin and m.box.y0 < box.y0 and m.box.y1 > box.y1 + room]
+    frames = [
+        Rect.around([left, right])
+        for left, right in pairwise(sorted(sides))
+        if abs(left.y0 - right.y0) + abs(left.y1 - right.y1) < 2
+    ]
+    patches = [m.box for m in marks if m.form != "image" and m.box.y1 > box.y1 + room]
+    holding = (panel for panel in frames + patches if share_inside(box, panel) > 0.99)
+    panel = min(holding, key=lambda panel: panel.area, default=None)
+    # One that runs the height of the page is where a design puts the chapter's title.
+    tall = panel and panel.height > MAX_PANEL * canvas.box.height
+    return None if tall else panel
+
+
+def _without_tabs(canvas: Canvas, region: Region) -> list[Region]:
+    """Words on end at the page's side are its thumb tabs, whatever they stand next to."""
+    sides = TAB_WIDTH * canvas.box.width, (1 - TAB_WIDTH) * canvas.box.width
+    tabs = [ln for ln in region.lines if ln.turn and not sides[0] < ln.box.centre[0] < sides[1]]
+    rest = [line for line in region.lines if line not in tabs]
+    if not tabs or (rest and Region.of("text", rest).box.padded(region.size).overlap(tabs[0].box)):
+        return [region]
+    margins = [Region.of("margin", [tab]) for tab in tabs]
+    return [Region.of(region.role, rest), *margins] if rest else margins
 
 
 def _without_caption(region: Region) -> list[Region]:
@@ -75,6 +111,9 @@ def _check_text_role(canvas: Canvas, region: Region, em: float) -> None:
     false_heading = region.role == "heading" and not re.search(r"\w\w", region.text)
     sentence = region.text.endswith((".", ",")) and not any(ln.bold for ln in region.lines)
     false_heading |= region.role == "heading" and sentence and region.size <= 1.05 * em
+    false_heading |= (
+        region.role == "heading" and region.size < em and bool(NOTE_START.match(region.text))
+    )
     if astray or false_heading or (limit and region.word_count > limit):
         region.role = "text"
     if region.role not in ("table", "figure") and caption_kind(region.text):

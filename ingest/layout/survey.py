@@ -11,6 +11,7 @@ from ingest.reading import Block, PageReading
 MAX_VOCABULARY = 200_000
 EDGE = 0.09  # of the page's height
 ALWAYS_RUNNING = 15  # pages: a long document has a header for each of its parts
+FEW_PAGES, RARE = 8, 2  # a size of heading is rare if no more than two of many pages have it
 NUMBER_ALONE = re.compile(r"(page ?)?([a-z]{1,2} ?)?#( ?of ?#| #)?|[ivx]{1,6}")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)?")
 
@@ -20,6 +21,8 @@ class Survey:
     pages: int = 0
     at_edges: Counter[str] = field(default_factory=Counter)  # pages that have each wording
     vocabulary: set[str] = field(default_factory=set)
+    sizes: Counter[int] = field(default_factory=Counter)  # words of text in each size of type
+    heading_sizes: Counter[int] = field(default_factory=Counter)  # pages that have each
 
     @classmethod
     def of(cls, readings: Iterable[PageReading]) -> "Survey":
@@ -27,10 +30,22 @@ class Survey:
         for reading in readings:
             survey.pages += 1
             survey.at_edges.update({_wording(b) for b in reading.blocks if _at_edge(b)})
+            for block in reading.blocks:
+                survey.sizes[round(block.size)] += len(block.words) * (block.role != "figure")
+            survey.heading_sizes.update(
+                {round(b.size) for b in reading.blocks if b.role == "heading"}
+            )
             if len(survey.vocabulary) < MAX_VOCABULARY:
                 text = BROKEN.sub(" ", " ".join(block.text for block in reading.blocks))
                 survey.vocabulary.update(WORD.findall(text.lower()))
         return survey
+
+    @property
+    def text_size(self) -> int:
+        return max(self.sizes, key=self.sizes.__getitem__, default=10)
+
+    def is_rare_heading(self, block: Block) -> bool:
+        return self.pages >= FEW_PAGES and self.heading_sizes[round(block.size)] <= RARE
 
     def is_running(self, block: Block) -> bool:
         """A page number, or words that stand at the edge of page after page."""

@@ -3,13 +3,14 @@
 import re
 from dataclasses import replace
 
+from ingest.layout.outline import CONTINUED
 from ingest.layout.prose import caption_kind, renumbered
-from ingest.tables.columns import AMOUNT
-from store.elements import Element, Table
+from ingest.tables.phrases import is_amount
+from ingest.tables.wrapping import starts_midway
+from store.elements import Cell, Element, Table
 from store.geometry import Box
 from store.grids import column_labels, grid
 
-CONTINUED = re.compile(r"(?i)\bcont(inued|'d|’d|d?\.)")
 MAX_PAGES = 50  # so that no element, and no memory, grows with the length of the document
 
 
@@ -32,6 +33,8 @@ def runs_on(first: Element, second: Element) -> bool:
         return _words(second.caption) <= _words(
             " ".join([first.caption, *first.section, *first.notes])
         )
+    if second.caption and not _words(second.caption) <= _words(first.caption):
+        return False
     lined_up = all(
         a is None or b is None or min(a.x1, b.x1) > max(a.x0, b.x0) - 0.03
         for a, b in zip(_extents(first), _extents(second), strict=True)
@@ -46,7 +49,7 @@ def extend(first: Element, second: Element) -> None:
     skipped = second.table.header_rows if repeated else 0
     shift = max(cell.row + cell.row_span for cell in first.table.cells) - skipped
     added = [replace(c, row=c.row + shift) for c in second.table.cells if c.row >= skipped]
-    first.table = Table(first.table.cells + added, first.table.header_rows)
+    first.table = replace(first.table, cells=_with_cut_row(first.table.cells, added))
     first.locations += second.locations
     first.words = renumbered([first.words, second.words])
     first.notes = list(dict.fromkeys(first.notes + second.notes))
@@ -56,8 +59,26 @@ def extend(first: Element, second: Element) -> None:
     first.has_icons |= second.has_icons
 
 
+def _with_cut_row(cells: list[Cell], added: list[Cell]) -> list[Cell]:
+    """A page may end in the middle of a row, whose rest then has neither label nor figures."""
+    row = min((cell.row for cell in added), default=0)
+    rest = {cell.column: cell for cell in added if cell.row == row}
+    cut = {cell.column for cell in cells if cell.row + cell.row_span == row}
+    runs_on = any(starts_midway(cell.text) for cell in rest.values())
+    whole = len(rest) >= len(cut) or any(is_amount(cell.text) for cell in rest.values())
+    if whole or not runs_on or not cut.issuperset(rest):
+        return cells + added
+    ended = [
+        replace(cell, text=f"{cell.text} {rest[cell.column].text}")
+        if cell.row + cell.row_span == row and cell.column in rest
+        else cell
+        for cell in cells
+    ]
+    return ended + [replace(cell, row=cell.row - 1) for cell in added if cell.row > row]
+
+
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"[^\W\d]+", text.casefold()))
+    return set(re.findall(r"\w+", text.casefold()))
 
 
 def _same(labels: list[str], others: list[str]) -> bool:
@@ -69,7 +90,7 @@ def _has_own_header(table: Table) -> bool:
     for column in list(zip(*grid(table), strict=True))[1:]:
         head = [cell.text for cell in column[: table.header_rows] if cell]
         body = [cell.text for cell in column[table.header_rows :] if cell]
-        if head and sum(bool(AMOUNT.fullmatch(text)) for text in body) > len(body) / 2:
+        if head and sum(is_amount(text) for text in body) > len(body) / 2:
             return True
     return False
 

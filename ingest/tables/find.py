@@ -1,16 +1,25 @@
 """Tables that the layout network missed or broke into pieces."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import pairwise
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.clusters import touching
 from ingest.layout.graphics import are_plotted, ruled_in_pixels
 from ingest.layout.network import TABLE, Segmentation
 from ingest.layout.parts import Line, Mark, Region, gap, rows_of, share_inside, shared_width
-from ingest.layout.prose import caption_kind, is_prose
-from ingest.tables.columns import AMOUNT, YEAR
+from ingest.layout.prose import NOTE_START, caption_kind, is_prose
+from ingest.tables.grid import Grid
+from ingest.tables.headers import parts_of
+from ingest.tables.phrases import is_value
+from ingest.tables.ruling import Ruling, same_fill
 from ingest.tables.split import side_by_side, split_table
 from store.geometry import Rect
+
+CELL_PADDING = 7  # points
+MIN_ROWS = 4  # of figures, in what the network took for text
+BRIDGE = 3  # ems between the parts of one table, or between each and a band that parts them
 
 
 def whole_tables(
@@ -25,12 +34,16 @@ def whole_tables(
     for frame in frames:
         regions = _with_table(regions, frame.padded(3))
     regions = _with_last_row(regions)
+    for region in regions:
+        if region.role in ("text", "item") and _is_columns_of_figures(region):
+            region.role = "table"
     rules = [mark.box for mark in marks if mark.thin and mark.box.width > mark.box.height]
     regions = [p for r in regions for p in (side_by_side(r, rules) if r.role == "table" else [r])]
     for table in sorted((r for r in regions if r.role == "table"), key=lambda r: -r.box.area):
         while table in regions and (part := next((r for r in regions if _part_of(table, r)), None)):
             regions.remove(part)
             table.take(part)
+    regions = _with_parts_joined(canvas, regions)
     regions = [
         part for r in regions for part in (split_table(canvas, r) if r.role == "table" else [r])
     ]
@@ -52,9 +65,58 @@ def _with_last_row(regions: list[Region]) -> list[Region]:
     """A table may run on to the top of a page by a single row of figures."""
     rows = rows_of(line for region in regions for line in region.lines)
     top = set(rows[0]) if rows else set()
-    values = sum(bool(AMOUNT.fullmatch(ln.text)) and not YEAR.fullmatch(ln.text) for ln in top)
+    values = sum(is_value(line.text) for line in top)
     held = any(r.role in ("table", "figure") and top.intersection(r.lines) for r in regions)
     return _as_table(regions, top) if len(top) > values >= 2 and not held else regions
+
+
+def _is_columns_of_figures(region: Region) -> bool:
+    """As a typewriter or a plain-text export sets them, with spaces and no rules."""
+    rows = [[token for line in row for token in line.tokens] for row in rows_of(region.lines)]
+    figured = [row for row in rows if len(row) > 2 and all(is_value(t.text) for t in row[-2:])]
+    ends = Counter(round(row[-1].box.x1 / region.size) for row in figured)
+    return max(ends.values(), default=0) >= MIN_ROWS and len(figured) > len(rows) / 2
+
+
+def _with_parts_joined(canvas: Canvas, regions: list[Region]) -> list[Region]:
+    """Rows with no header of their own go on from the table above, past a band or a heading."""
+    regions = list(regions)
+    tables = sorted((r for r in regions if r.role == "table"), key=lambda table: table.box.y0)
+    for at, lower in enumerate(tables):
+        over = (t for t in tables[:at] if t in regions and shared_width(t.box, lower.box) > 0)
+        upper = max(over, key=lambda table: table.box.y1, default=None)
+        if not upper or abs(upper.box.x0 - lower.box.x0) > 2 * lower.size:
+            continue
+        space = Rect.around([upper.box, lower.box])._replace(y0=upper.box.y1, y1=lower.box.y0)
+        between = [r for r in regions if r not in (upper, lower) and space.holds_centre_of(r.box)]
+        if _is_bridged(canvas, upper, between, lower) and _goes_on(canvas, upper, lower):
+            for part in (*between, lower):
+                regions.remove(part)
+                upper.take(part)
+    return regions
+
+
+def _is_bridged(canvas: Canvas, upper: Region, between: list[Region], lower: Region) -> bool:
+    parts = [upper, *sorted(between, key=lambda region: region.box.y0), lower]
+    if any(b.box.y0 - a.box.y1 > BRIDGE * lower.size for a, b in pairwise(parts)):
+        return False
+    if any(r.role in ("figure", "note", "caption") or NOTE_START.match(r.text) for r in between):
+        return False
+    ruling = Ruling(canvas, lower.lines)
+    paper = ruling.fill(Rect(0, 0, canvas.box.x1, 2))
+    shaded = all(not same_fill(ruling.fill(region.box), paper) for region in between)
+    return shaded or (
+        len(between) == 1 and len(between[0].lines) == 1 and between[0].text[-1] != "."
+    )
+
+
+def _goes_on(canvas: Canvas, upper: Region, lower: Region) -> bool:
+    first, second = (Grid.of(canvas, table.lines) for table in (upper, lower))
+    if len(first.columns) != len(second.columns) or len(first.columns) < 2:
+        return False
+    pairs = zip(first.columns, second.columns, strict=True)
+    lined_up = all(min(a.right, b.right) > max(a.left, b.left) for a, b in pairs)
+    return lined_up and not parts_of(second).header
 
 
 def _as_table(regions: list[Region], inside: set[Line]) -> list[Region]:
@@ -76,9 +138,16 @@ def ruled_grids(
         down = _long_lines([(b.x0, b.height) for b in boxes if b.height > b.width], frame.height)
         if across >= 3 and down >= 3:
             filled = sum(frame.holds_centre_of(line.box) for line in lines)
-            plotted = are_plotted([mark for mark in marks if share_inside(mark.box, frame) > 0.9])
+            sides = [box.x0 for box in boxes if box.height > box.width]
+            inside = (mark for mark in marks if share_inside(mark.box, frame) > 0.9)
+            plotted = are_plotted([mark for mark in inside if not _shades_a_cell(mark, sides)])
             if filled >= 0.7 * (across - 1) * (down - 1) and not plotted:
                 yield frame
+
+
+def _shades_a_cell(mark: Mark, sides: list[float]) -> bool:
+    edges = mark.box.x0, mark.box.x1
+    return all(any(abs(edge - side) < CELL_PADDING for side in sides) for edge in edges)
 
 
 def _long_lines(segments: list[tuple[float, float]], extent: float) -> int:

@@ -1,134 +1,228 @@
-"""Which lines of a table are its header, and which columns each heading covers."""
+"""Which of a table's first lines are its title, its unit line and its header."""
 
-import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
-from ingest.layout.prose import UNITS
-from ingest.tables.columns import YEAR, Column, Grid, Phrase, Row, has_values
+from ingest.layout.prose import BULLET, is_unit_line
+from ingest.tables.grid import Grid
+from ingest.tables.header_spans import OVER_YEARS
+from ingest.tables.phrases import Phrase, Phrases, has_values
+from ingest.tables.rows import body_rows, lines_of
+from ingest.tables.ruling import same_fill
+from ingest.tables.wrapping import is_close_under, is_unfinished, starts_midway
+from language.periods import find_periods
+from language.units import unit_stated
 
-MAX_HEADER_LINES = 8
-PERIOD = re.compile(r"(?i)\b(end(ed|ing)|years?|fiscal|as (of|at))\b|^(at )?[a-z.]+ \d\d?,$")
+MAX_HEADER_LINES = 12
+MAX_TITLE_LINES = 3
+MAX_HEADING_WORDS = 8  # in a cell that only its place marks as a heading
 
 
-def header_lines(grid: Grid, divided: list[bool]) -> int:
-    count = _plain_header_lines(grid, divided)
-    if 0 < count < len(grid.lines) - 1 and any(map(has_values, grid.lines)):
-        last, following = ([p for p in row if p.first > 0] for row in grid.lines[count - 1 :][:2])
-        years = len(last) > 1 and all(YEAR.fullmatch(phrase.text) for phrase in last)
-        count += years and len(following) >= 2 * len(last) and not has_values(following)
+@dataclass
+class Parts:
+    title: Phrases
+    unit_line: Phrases
+    header: list[Phrases]
+    body: list[Phrases]
+
+
+def parts_of(grid: Grid) -> Parts:
+    lines = grid.lines
+    if _has_banner(grid):
+        return Parts([], [], lines[1:2], [lines[0], *lines[2:]])
+    if _has_title_and_unit(grid):
+        rest = parts_of(replace(grid, lines=lines[1:]))
+        return replace(rest, title=lines[0][:-1], unit_line=lines[0][-1:])
+    start = _title_lines(grid)
+    while start < len(lines) - 2 and len(lines[start]) == 1 and is_unit_line(lines[start][0].text):
+        start += 1
+    numeric = grid.is_numeric and not _lists_terms(lines[start:])
+    end = _numeric_header_end(grid, start) if numeric else _worded_header_end(grid, start)
+    if end == start and _heads_rows(grid, start) and not is_unit_line(lines[0][0].text):
+        start = end = 0
+    header = lines[start:end]
+    units = [line for line in lines[: end + 1] if _speaks_for_all(grid, line, header)]
+    title = [line[0] for line in lines[:start] if line not in units]
+    header, body = ([line for line in part if line not in units] for part in (header, lines[end:]))
+    return Parts(title, [line[0] for line in units], header, body)
+
+
+def _has_banner(grid: Grid) -> bool:
+    """A total on a band of its own, over the headings of its parts. It is their first row."""
+    if len(grid.lines) < 3 or not grid.is_numeric:
+        return False
+    banner, headings, first = grid.lines[:3]
+    shaped = banner[0].first == 0 and has_values(banner) and len(headings) == len(banner)
+    if not shaped or not all(map(_is_period_or_unit, headings[1:])) or has_values(headings):
+        return False
+    return not same_fill(grid.fill(banner[0]), grid.fill(first[0]))
+
+
+def _has_title_and_unit(grid: Grid) -> bool:
+    """A title at the left and its unit at the right, over a header of its own."""
+    *title, unit = grid.lines[0]
+    together = all(b.box.x0 - a.box.x1 < grid.em for a, b in pairwise(title))
+    headed = len(grid.lines) > 2 and len(grid.lines[1]) > 1 and not has_values(grid.lines[1])
+    return bool(title) and title[0].first == 0 and together and headed and is_unit_line(unit.text)
+
+
+def _title_lines(grid: Grid) -> int:
+    """Lines alone at the left, unless they start the heading of the first column."""
+    lines = grid.lines
+    alone = next((at for at, ln in enumerate(lines) if len(ln) > 1 or ln[0].first > 0), 0)
+    dated = next((at for at in range(alone) if OVER_YEARS.match(lines[at][0].text)), alone)
+    count = min(dated, MAX_TITLE_LINES)
+    while count and (corner := lines[count][0]).first == 0:
+        above = lines[count - 1][0]
+        runs_on = starts_midway(corner.text) or is_unfinished(above.text)
+        fits = above.last == 0 and above.style == corner.style and is_close_under(above, corner)
+        if grid.is_ruled_between(above, corner) or not (fits or runs_on):
+            break
+        count -= 1
     return count
 
 
-def _plain_header_lines(grid: Grid, divided: list[bool]) -> int:
-    lines = grid.lines
-    valued = next((at for at, row in enumerate(lines) if has_values(row)), len(lines))
-    full = next((at for at, row in enumerate(lines) if len(row) > 1), 0)
-    if valued == 0:
-        # Figures with no label before them, such as sizes or dates, head their columns.
-        return int((lines[0][0].first > 0 and len(lines) > 1) or _stands_out(lines))
-    limit = min(valued, MAX_HEADER_LINES, len(lines) - 1)
-    if valued <= MAX_HEADER_LINES and sum(map(has_values, lines)) > 0.3 * len(lines):
-        while limit > 1 and all(p.last == 0 for p in lines[limit - 1]):
-            limit -= 1
-        labelled = (at for at in range(full, limit - 1) if divided[at] and lines[at][0].first == 0)
-        return next((at + 1 for at in labelled if len(lines[at]) >= len(grid.columns)), limit)
-    end = full + 1
-    while lines[full][0].first > 0 and end < limit and lines[end][0].first > 0:
-        end += 1  # no row has begun until one has a label
-    ruled = next((at + 1 for at in range(full, min(limit, full + 4)) if divided[at]), end)
-    return min(ruled, limit)
+def _heads_rows(grid: Grid, count: int) -> bool:
+    """Whether the first line is a heading like others further down, and so no title."""
+    if not count:
+        return True
+    first = grid.lines[0][0]
+    later = (line[0] for line in grid.lines[count:] if len(line) == 1 and line[0].first == 0)
+    return (first.text.endswith(":") and grid.is_numeric) or any(
+        p.style == first.style for p in later
+    )
 
 
-def _stands_out(lines: list[Row]) -> bool:
-    return len(lines) > 2 and all(p.bold for p in lines[0]) and not any(p.bold for p in lines[1])
-
-
-def header_rows(grid: Grid, count: int) -> list[Row]:
-    """Lines of the header stay rows of their own only where they span columns differently."""
-    rows: list[Row] = []
-    for at, line in enumerate(grid.lines[:count]):
-        below = grid.lines[at + 1 : count]
-        if below and len(line) == 1 and _is_units(line[0]):
-            line[0].first = line[0].last = 0  # wherever it is set, it speaks for every column
-        elif below and not _share_out(line, below):
-            _widen(grid, line, below)
-            _cover_years(line, below[0])
-        if rows and all(_stacks_on(rows[-1], phrase) for phrase in line):
-            rows[-1] = rows[-1] + line
-        else:
-            rows.append(line)
-    return rows
-
-
-def _is_units(phrase: Phrase) -> bool:
-    return phrase.text.startswith("(") and bool(UNITS.search(phrase.text))
-
-
-def _cover_years(line: Row, below: Row) -> None:
-    """A heading over one of a run of years, such as "Year ended June 30", is over them all."""
-    years = {p.first: p.text[:4] for p in below if p.first > 0 and YEAR.fullmatch(p.text)}
-    for phrase in line:
-        first, last = phrase.first, phrase.last
-        if first not in years or last not in years:
-            continue
-        while _are_next(years, first - 1):
-            first -= 1
-        while _are_next(years, last):
-            last += 1
-        alone = not any(p is not phrase and p.first <= last and first <= p.last for p in line)
-        if alone and PERIOD.search(phrase.text):
-            phrase.first, phrase.last = first, last
-
-
-def _are_next(years: dict[int, str], column: int) -> bool:
-    pair = [int(years[at]) for at in (column, column + 1) if at in years]
-    return len(pair) == 2 and abs(pair[0] - pair[1]) == 1
-
-
-def _stacks_on(row: Row, phrase: Phrase) -> bool:
-    over = [p for p in row if p.first <= phrase.last and phrase.first <= p.last]
-    return all((p.first, p.last) == (phrase.first, phrase.last) for p in over)
-
-
-def _share_out(line: Row, below: list[Row]) -> bool:
-    """Two headings over "2024 2023 2024 2023" take two columns each, wherever they are set."""
-    headings = [phrase for phrase in line if phrase.first > 0]
-    under = [phrase for phrase in below[-1] if phrase.first > 0]
-    texts = [phrase.text for phrase in under]
-    size = len(texts) // max(1, len(headings))
-    if len(headings) < 2 or size < 2 or texts != texts[:size] * len(headings):
+def _speaks_for_all(grid: Grid, line: Phrases, header: list[Phrases]) -> bool:
+    phrase = line[0]
+    if len(line) > 1 or not is_unit_line(phrase.text):
         return False
-    for at, heading in enumerate(headings):
-        heading.first, heading.last = under[at * size].first, under[(at + 1) * size - 1].last
+    others = [p for other in header for p in other if p is not phrase and p.first > 0]
+    over = [p for p in others if p.line < phrase.line]
+    periods = all(find_periods(p.text) for p in others)
+    return phrase.first == 0 or phrase.last > phrase.first or not over or periods
+
+
+def _numeric_header_end(grid: Grid, start: int) -> int:
+    lines = grid.lines
+    limit = min(start + MAX_HEADER_LINES, len(lines) - 1)
+    data = next((at for at in range(start, limit) if _is_data(grid, start, at)), limit)
+    ends = [at + 1 for at in range(start, data) if any(p.last > 0 for p in lines[at])]
+    for end in range(start + 1, data):
+        if _is_ruled_off(grid, end) and _is_complete(grid, lines[start:end]):
+            following = next((line for line in lines[end:data] if line[-1].first > 0), [])
+            cornerless = all(line[0].first > 0 for line in lines[start:end])
+            only = cornerless and end + 1 == data and len(following) > len(grid.valued) > 1
+            if not (only or _is_subheading(grid, following, lines[end - 1])):
+                return end
+    if not ends:
+        return start + (data == start and _stands_out(grid, lines[start], lines[start + 1 :]))
+    end = max((at for at in ends if lines[at - 1][-1].last >= grid.valued[0]), default=ends[0])
+    while end < data and _ends_corner(grid, lines[start:end], lines[end]):
+        end += 1
+    return end
+
+
+def _is_data(grid: Grid, start: int, at: int) -> bool:
+    """Figures such as sizes or ages head columns too, but only columns that have no heading."""
+    line, later = grid.lines[at], grid.lines[at + 1 :]
+    if not has_values(line):
+        return False
+    ruled = next((end for end in range(at + 1, at + 4) if _is_ruled_off(grid, end)), None)
+    if _is_complete(grid, grid.lines[start:at]):
+        wrapped = ruled and not any(_is_ruled_off(grid, end) for end in range(start + 1, at + 1))
+        once = ruled and not _is_ruled_off(grid, ruled + 1) and ruled + 2 < len(grid.lines)
+        tight = is_close_under(grid.lines[at - 1][-1], line[-1])
+        return not (wrapped and once and tight and ruled == at + 1)
+    if line[0].first > 0:
+        return not any(other[0].first == 0 for other in later)
+    spanned = any(phrase.first > 0 for other in grid.lines[start:at] for phrase in other)
+    return not (spanned and ruled == at + 1 and not _is_ruled_off(grid, at + 2))
+
+
+def _is_ruled_off(grid: Grid, end: int) -> bool:
+    """Whether a rule crosses the table under its first `end` lines."""
+    ruled = grid.ruled_under[end - 1] if end < len(grid.lines) else set()
+    return 0 in ruled and len(ruled) > len(grid.columns) / 2
+
+
+def _is_complete(grid: Grid, lines: list[Phrases]) -> bool:
+    """Whether nearly every column has a heading to itself."""
+    wanted = grid.valued or list(range(1, len(grid.columns)))
+    own = {p.first for line in lines for p in line if p.first == p.last}
+    return len(own.intersection(wanted)) > 0.7 * len(wanted)
+
+
+def _is_subheading(grid: Grid, line: Phrases, above: Phrases) -> bool:
+    cells = [phrase for phrase in line if phrase.first in grid.valued]
+    if not cells:
+        return False
+    stated = sum(map(_is_period_or_unit, cells)) > len(cells) / 2
+    alike = cells[-1].style == above[-1].style and cells[-1].style.weight > 0
+    return stated or alike or (line[0].first > 0 and len(cells) == len(line) > 1)
+
+
+def _is_period_or_unit(phrase: Phrase) -> bool:
+    stated = unit_stated(phrase.text)
+    unit = bool(stated.unit or stated.scale > 1) and len(phrase.tokens) <= 4
+    return phrase.is_period or (unit and not phrase.is_value)
+
+
+def _ends_corner(grid: Grid, header: list[Phrases], line: Phrases) -> bool:
+    """A heading over the labels may be the header's deepest."""
+    for phrase in line:
+        above = [p for other in header for p in other if p.first == phrase.first]
+        if not above or grid.is_ruled_between(above[-1], phrase):
+            return False
+        ruled_off = _is_ruled_off(grid, grid.lines.index(line) + 1)
+        runs_on = starts_midway(phrase.text) or (ruled_off and above[-1].style == phrase.style)
+        if not (runs_on and is_close_under(above[-1], phrase)):
+            return False
     return True
 
 
-def _widen(grid: Grid, line: Row, below: list[Row]) -> None:
-    """A heading covers the columns of the rule under it, or those that it is centred over."""
-    columns = grid.columns
-    headed = {at for row in below for p in row for at in range(p.first, p.last + 1)} - {0}
-    for phrase in line:
-        if phrase.first == 0:
-            continue
-        taken = {at for p in line if p is not phrase for at in range(p.first, p.last + 1)}
-        free = headed - taken
-        spans = [
-            (first, last)
-            for first in range(max(1, phrase.first - 12), phrase.first + 1)
-            for last in range(phrase.last, min(len(columns), phrase.last + 13))
-            if last > first and free.issuperset(range(first, last + 1))
-        ]
-        over = {
-            span: Column(columns[span[0]].left, columns[span[1]].right, set()) for span in spans
-        }
-        ruled = [span for span in spans if grid.ruled([phrase], below[0], over[span])]
-        own = grid.ruled([phrase], below[0], Column(phrase.box.x0, phrase.box.x1, set()))
-        sparse = len(line) <= len(headed) / 2
-        off = {span: abs((c.left + c.right) / 2 - phrase.box.centre[0]) for span, c in over.items()}
-        centred = [span for span in (ruled if own else spans) if off[span] < 2 * grid.em]
-        alone = columns[phrase.first]
-        wrapped = abs(alone.left + alone.right - 2 * phrase.box.centre[0]) < 2 * grid.em
-        if centred and (own or (sparse and not (wrapped and phrase.first == phrase.last))):
-            phrase.first, phrase.last = max(centred, key=lambda span: span[1] - span[0])
-        elif ruled and sparse:
-            onward = [span for span in ruled if span[0] == phrase.first] or ruled
-            phrase.first, phrase.last = max(onward, key=lambda span: span[1] - span[0])
+def _worded_header_end(grid: Grid, start: int) -> int:
+    lines = grid.lines[start:]
+    rows = body_rows(grid, lines)
+    if len(rows) < 2:
+        return start
+    count = 1
+    while count < min(3, len(rows) - 1) and not _is_complete(grid, rows[:count]):
+        if not _stands_out(grid, rows[count], rows[count + 1 :]) and len(rows[count - 1]) > 1:
+            break
+        count += 1
+    header = [phrase for row in rows[:count] for phrase in row]
+    size = len(lines_of(header))
+    heads = _stands_out(grid, header, rows[count:]) or _reads_as_headings(
+        grid, header, rows[count:]
+    )
+    return start + size * (heads and size <= MAX_HEADER_LINES)
+
+
+def _stands_out(grid: Grid, header: Phrases, rest: list[Phrases]) -> bool:
+    """Its type or its shade, after the first column, is that of few of the rows under it."""
+    heading = max(header, key=lambda phrase: phrase.first)
+    under = [p for row in rest[:12] for p in row if p.first == heading.first]
+    if heading.first == 0 or not under:
+        return False
+    fill = grid.fill(heading)
+    alike = sum(p.style == heading.style and same_fill(fill, grid.fill(p)) for p in under)
+    return alike <= 0.2 * len(under) and (not heading.is_value or header[0].first > 0)
+
+
+def _reads_as_headings(grid: Grid, header: Phrases, rest: list[Phrases]) -> bool:
+    cells = [[p for p in header if p.first == at] for at in range(len(grid.columns))]
+    brief = all(sum(len(p.tokens) for p in cell) <= MAX_HEADING_WORDS for cell in cells)
+    listed = any(BULLET.match(p.text) or p.is_value or p.text.endswith(".") for p in header)
+    dated = header[0].is_period and rest[0][0].is_period
+    return brief and not (listed or dated or _lists_terms([header, *rest]))
+
+
+def _lists_terms(rows: list[Phrases]) -> bool:
+    """Only the labels are bold, in the first row as in the others, and no year heads a column."""
+    first = rows[0]
+    labels = [row[0].style for row in rows if row[0].first == 0]
+    others = [phrase for phrase in first if phrase.first > 0]
+    bold = bool(others) and all(first[0].style.weight > phrase.style.weight for phrase in others)
+    alike = labels.count(first[0].style) > 0.8 * len(labels)
+    return bold and alike and not any(map(_is_period_or_unit, others))

@@ -4,29 +4,34 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from ingest.layout.canvas import Canvas
-from ingest.layout.parts import Line, Region, rows_of
+from ingest.layout.parts import Line, Region
 from ingest.layout.prose import NOTE_START, SOURCE, is_prose
-from ingest.tables.columns import YEAR, Row, find_columns, has_values, phrases_by_row
+from ingest.tables.grid import Grid
+from ingest.tables.headers import parts_of
+from ingest.tables.phrases import Phrases, box_of, has_values
+from ingest.tables.ruling import Ruling, same_fill
+from ingest.tables.wrapping import is_close_under, starts_midway
 from store.geometry import Rect
 
 
-def split_table(canvas: Canvas, table: Region) -> Iterator[Region]:
+def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> Iterator[Region]:
     """Left as one, figures would stand under the wrong years or beside the wrong labels."""
-    rows, lines = rows_of(table.lines), phrases_by_row(canvas, table.lines)
+    grid = Grid.of(canvas, table.lines, ruling)
     middles = [_middle(line) for line in table.lines]
-    if len(find_columns(lines)) < 2 or _is_paragraph(lines):
+    if len(grid.columns) < 2 or _is_paragraph(grid.lines):
         yield Region.of("text", table.lines)
-    elif min(middles) < (edge := _second_table_at(lines)) <= max(middles):
+    elif min(middles) < (edge := _second_table_at(grid.lines)) <= max(middles):
         for _, side in groupby(sorted(table.lines, key=_middle), lambda ln: _middle(ln) < edge):
-            yield from split_table(canvas, Region.of("table", list(side)))
+            yield from split_table(canvas, Region.of("table", list(side)), grid.ruling)
     elif strays := _strays(table):
-        yield from split_table(canvas, Region.of("table", _without(table.lines, strays)))
+        rest = Region.of("table", _without(table.lines, strays))
+        yield from split_table(canvas, rest, grid.ruling)
         yield Region.of("text", strays)
-    elif start := min([*_new_headers(lines), *_new_titles(lines, table.size)], default=0):
-        for part in (rows[:start], rows[start:]):
-            yield from split_table(canvas, _region(part))
+    elif start := min([*_new_headers(grid), *_new_bands(grid), *_new_titles(grid)], default=0):
+        for part in (grid.printed[:start], grid.printed[start:]):
+            yield from split_table(canvas, _region(part), grid.ruling)
     else:
-        yield from _without_text(rows, lines)
+        yield from _without_text(grid)
 
 
 def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
@@ -49,7 +54,7 @@ def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
     return [table]
 
 
-def _is_paragraph(lines: list[Row]) -> bool:
+def _is_paragraph(lines: list[Phrases]) -> bool:
     """Long lines, of which a few have a gap such as justified text leaves."""
     long = sum(len(row) == 1 and len(row[0].tokens) > 10 for row in lines)
     return long > 0.6 * len(lines) and not any(map(has_values, lines))
@@ -67,9 +72,9 @@ def _region(rows: list[list[Line]]) -> Region:
     return Region.of("table", [line for row in rows for line in row])
 
 
-def _second_table_at(lines: list[Row]) -> float:
+def _second_table_at(lines: list[Phrases]) -> float:
     """Where a new column of labels stands between two runs of the same headings, or 0."""
-    header = next((row for row in lines[:3] if len(row) > 1), [])
+    header = max(lines[:3], key=lambda line: len(line) * (not has_values(line)))
     phrases = [phrase for row in lines for phrase in row]
     for column in sorted({phrase.first for phrase in phrases} - {0, 1}):
         left = [p.text for p in header if 0 < p.first < column]
@@ -78,7 +83,9 @@ def _second_table_at(lines: list[Row]) -> float:
             continue
         labels = [phrase for phrase in phrases if phrase.first == column]
         before = [phrase for phrase in phrases if phrase.first == column - 1]
-        worded = sum(phrase.text[:1].isalpha() for phrase in labels) > max(2, 0.7 * len(labels))
+        worded = sum(p.text[:1].isalpha() and not p.is_amount for p in labels) > max(
+            2, 0.7 * len(labels)
+        )
         valued = sum(phrase.is_amount for phrase in before) > 0.5 * len(before)
         if worded and valued and all(p.last < column for p in phrases if p.first < column):
             return min(phrase.box.x0 for phrase in labels)
@@ -97,55 +104,102 @@ def _strays(table: Region) -> list[Line]:
     return []
 
 
-def _new_headers(lines: list[Row]) -> Iterator[int]:
+def _new_headers(grid: Grid) -> Iterator[int]:
+    lines = grid.lines
     runs = [list(run) for _, run in groupby(range(len(lines)), lambda at: has_values(lines[at]))]
-    if not lines or has_values(lines[0]) or sum(map(has_values, lines)) < 0.3 * len(lines):
+    if has_values(lines[0]) or not grid.is_numeric:
         return
-    known = {phrase.text for at in runs[0] for phrase in lines[at]}
+    known = {phrase.text for line in parts_of(grid).header for phrase in line}
     for run in runs[2:-1:2]:
-        headings = [phrase for at in run for phrase in lines[at] if phrase.first > 0]
-        repeated = sum(p.text in known or bool(YEAR.fullmatch(p.text)) for p in headings)
+        headings = [p for at in run for p in lines[at] if p.last >= grid.valued[0]]
+        repeated = [p for p in headings if p.text in known or p.is_period]
         announced = any(_is_sentence(lines[at]) for at in run)
-        if repeated >= 2 or (len(headings) >= 2 and announced):
-            yield next((at for at in run if _may_start(lines[at])), run[0])
+        spanner = any(p.text in known and p.first < p.last for p in headings)
+        if (
+            len(repeated) >= min(2, len(grid.valued))
+            or spanner
+            or (len(headings) > 1 and announced)
+        ):
+            starts = [at for at in run if _may_start(grid, at)]
+            yield min(starts, default=run[0])
 
 
-def _is_sentence(row: Row) -> bool:
+def _new_bands(grid: Grid) -> Iterator[int]:
+    """After a gap, a line on the header's own shade."""
+    first, *rest = grid.lines
+    if len(first) < 2 or len(rest) < 4:
+        return
+    shade = grid.fill(first[-1])
+    alike = [at for at, ln in enumerate(rest, 1) if same_fill(shade, grid.fill(ln[-1]))]
+    for at in alike if len(alike) < len(rest) / 4 else ():
+        line, above = grid.lines[at], grid.lines[at - 1]
+        apart = box_of(line).y0 - box_of(above).y1 > 1.5 * grid.em and at - 1 not in alike
+        if 1 < at < len(rest) and apart and len(line) > 1 and line[-1].style == first[-1].style:
+            yield at
+
+
+def _is_sentence(row: Phrases) -> bool:
     return len(row) == 1 and len(row[0].tokens) >= 10 and row[0].text.endswith((":", "."))
 
 
-def _may_start(row: Row) -> bool:
-    return not row[0].text[:1].islower() and not _is_note(row)
+def _may_start(grid: Grid, at: int) -> bool:
+    line = grid.lines[at]
+    ends_label = starts_midway(line[0].text) and is_close_under(grid.lines[at - 1][0], line[0])
+    return not ends_label and not _is_note(line)
 
 
-def _is_note(row: Row) -> bool:
+def _is_note(row: Phrases) -> bool:
     text = " ".join(phrase.text for phrase in row)
     marked = SOURCE.match(text) or NOTE_START.match(text)
     return bool(marked) and len(row) <= 2 and len(text.split()) > 4 and not has_values(row)
 
 
-def _new_titles(lines: list[Row], em: float) -> Iterator[int]:
+def _new_titles(grid: Grid) -> Iterator[int]:
     """A line in larger type, after a wide gap, with a table on either side."""
-    for at, (above, row) in enumerate(pairwise(lines[:-2]), 1):
+    em = grid.em
+    for at, (above, row) in enumerate(pairwise(grid.lines[:-2]), 1):
         space = row[0].box.y0 - Rect.around(phrase.box for phrase in above).y1
         if at > 2 and len(row) == 1 and row[0].em > 1.2 * em and space > 2 * em:
             yield at
 
 
-def _without_text(rows: list[list[Line]], lines: list[Row]) -> Iterator[Region]:
+def _without_text(grid: Grid) -> Iterator[Region]:
     """The sentence that leads to a table and the notes under it are not its rows."""
+    rows, lines = grid.printed, grid.lines
     filled = [at for at, row in enumerate(lines) if row[-1].first > 0 and not _is_note(row)]
     if not filled:
         yield _region(rows)
         return
     start = filled[0]
-    end = next((at for at in range(filled[-1], len(rows)) if _is_note(lines[at])), len(rows))
+    in_columns = (at for at in filled if not grid.is_numeric or _keeps_to_columns(lines[at]))
+    last = max((at for at in in_columns if len(lines[at]) > 1), default=filled[-1])
+    end = next((at for at in range(last + 1, len(rows)) if _is_outside(grid, at)), len(rows))
     lead = Region.of("text", _region(rows[:start]).lines) if start else None
-    if lead and (is_prose(lead) or lead.size > 1.2 * _region(rows).size):
+    if lead and is_prose(lead) and lead.text.endswith((".", ":")):
         yield lead
     else:
         start = 0
     yield _region(rows[start:end])
-    notes = [at for at in range(end, len(rows)) if _is_note(lines[at])]
+    notes = [at for at in range(end, len(rows)) if at == end or _is_note(lines[at])]
     for first, last in pairwise([*notes, len(rows)]):
-        yield Region.of("note", _region(rows[first:last]).lines)
+        yield Region.of(
+            "note" if _is_note(lines[first]) else "text", _region(rows[first:last]).lines
+        )
+
+
+def _keeps_to_columns(line: Phrases) -> bool:
+    return has_values(line) or (len(line) > 2 and all(p.first == p.last for p in line[1:]))
+
+
+def _is_outside(grid: Grid, at: int) -> bool:
+    """After the last row: a note, words across the columns, or what the last rule shuts out."""
+    phrase, above = grid.lines[at][0], grid.lines[at - 1]
+    wraps = any(p.first == phrase.first and is_close_under(p, phrase) for p in above)
+    if len(grid.ruled_under[at - 1]) > len(grid.columns) / 2:
+        bottom = grid.lines[-1][0].box
+        closed = grid.ruled_columns(phrase.box.centre[1], bottom.y1 + grid.em)
+        if len(closed) < len(grid.columns) and not phrase.is_value:
+            return True
+        wraps = False
+    across = phrase.first == 0 and phrase.last > 0
+    return _is_note(grid.lines[at]) or (across and not wraps and not phrase.is_value)

@@ -1,6 +1,7 @@
 """The pass over a whole document."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -83,8 +84,9 @@ def test_passages_keep_every_word_in_order_and_stay_in_their_column(seed):
 
 def test_a_table_takes_its_heading_and_the_notes_that_it_marks():
     box = Box(0.1, 0.25, 0.9, 0.4)
-    texts = [["Item", "2024"], ["Revenue (a)", "12"]]
+    texts = [["Item", "2024"], ["Revenue", "12"]]
     cells = [Cell(r, c, text, box, 1) for r, row in enumerate(texts) for c, text in enumerate(row)]
+    cells[2] = replace(cells[2], marks=("a",))
     table = Block(
         "table",
         box,
@@ -96,8 +98,10 @@ def test_a_table_takes_its_heading_and_the_notes_that_it_marks():
         block("text", 0.43, "(b) Unaudited."),
     ]
     element, passage = joined([block("heading", 0.22, "Statement of income"), table, *notes])
-    assert element.caption == "Statement of income" and element.notes == [notes[0].text]
-    assert "| Revenue (a) | 12 |" in element.markdown and "Unaudited" in passage.markdown
+    assert element.caption == "Statement of income" and element.notes == [
+        "a Restated for the sale."
+    ]
+    assert "| Revenue [a] | 12 |" in element.markdown and "Unaudited" in passage.markdown
 
 
 def test_pages_are_joined_as_they_come():

@@ -220,7 +220,7 @@ def test_a_statement_runs_on_only_under_its_own_title(tmp_path, title, tables):
     assert [table.caption for table in found] == ["Statement of Income", title][:tables]
 
 
-def test_periods_cover_their_years_and_units_go_to_the_corner(tmp_path):
+def test_periods_cover_their_years_and_the_unit_line_is_known(tmp_path):
     document, page = new_page()
     paragraph(page, 60)
     right_aligned(page, 530, 176, "(dollars in millions)", size=8)
@@ -229,7 +229,9 @@ def test_periods_cover_their_years_and_units_go_to_the_corner(tmp_path):
     set_rows(page, 200, [["", "2024", "2023", "2022"], *body], edges=(350, 440, 530))
     (table,) = of_kind(read(document, tmp_path)[1], "table")
     years = [f"Year Ended June 30, {year}" for year in (2024, 2023, 2022)]
-    assert whole(table) == [["(dollars in millions)", *years], *body]
+    assert whole(table) == [["", *years], *body]
+    assert table.table.unit_line == "(dollars in millions)"
+    assert table.markdown.startswith("| (dollars in millions) | Year Ended")
 
 
 def test_signs_after_their_figures_stay_with_them(tmp_path):

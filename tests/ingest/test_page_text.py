@@ -246,7 +246,7 @@ def test_a_footnote_stays_searchable_and_goes_with_its_passage(tmp_path):
     page.insert_htmlbox((60, 100, 540, 300), body, css="* {font-size: 11px}")
     page.insert_text((60, 770), "1 Excludes the site at Lund, which was sold in March.", fontsize=8)
     elements = read(document, tmp_path)[1]
-    passage = holding(elements, "4,120 [1] tonnes from 300 m^2")
+    passage = holding(elements, "4,120 [1] tonnes from 300 m²")
     assert passage.notes == [holding(elements, "Excludes the site at Lund").markdown]
 
 
