@@ -251,6 +251,10 @@ def kind_of(unit: str) -> str:
     return "money" if base in CURRENCIES else _BASES[base].kind if base in _BASES else base
 
 
+def is_known(unit: str) -> bool:
+    return is_money(unit) or _parts(unit)[0] in _BASES
+
+
 def is_rate(unit: str) -> bool:
     return bool(_parts(unit)[2])
 

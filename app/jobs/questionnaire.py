@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from functools import partial
 
 from app.exhibit import Exhibit
@@ -77,7 +78,9 @@ def _answer(exhibit: Exhibit, job: Job, document_id: str, number: int, question:
     except (BadInput, Overflow, TooManyImages) as error:  # waiting would not mend these
         finding = Finding("failed", "", reason=str(error))
     fill = partial(refilled, fresh=Entry(document_id, number, finding))
-    try:
-        exhibit.store.questionnaires.change(job.subject, document_id, number, fill, job.id)
-    except (Conflict, NotFound):  # the document or the questionnaire has just been deleted
+    in_use: set[str] = set()
+    with suppress(Conflict, NotFound):  # the document or the questionnaire has just been deleted
+        entry = exhibit.store.questionnaires.change(job.subject, document_id, number, fill, job.id)
+        in_use = entry.answer_ids
+    if finding.answer_id not in in_use:
         exhibit.store.questionnaires.drop_answer(finding.answer_id)

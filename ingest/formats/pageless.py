@@ -13,8 +13,8 @@ from ingest.formats.extra import docling_extra
 from ingest.formats.items import Item
 from ingest.formats.layout_file import write_layout
 from ingest.reading import PageReading
-from language.decoding import decoded
 from store.errors import BadInput, TooLarge
+from store.spreadsheets.reading import text_of
 
 BINARY_FOLDERS = ("/media/", "/embeddings/", "/fonts/")
 # Real Office files unpack to about ten times their size, and the most repetitive to fifty.
@@ -45,9 +45,7 @@ def _text_items(source: Path, name: str, kind: Format) -> Iterable[Item]:
     from ingest.formats.plain_text import csv_items, text_items
 
     limits.enforce(name, source.stat().st_size, limits.MAX_TEXT_BYTES, "bytes of text")
-    text = decoded(source.read_bytes())
-    if text is None or "\0" in text:
-        raise BadInput(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")
+    text = text_of(name, source.read_bytes())
     if kind == "markdown":
         return markdown_items(text)
     return csv_items(text, name) if kind == "csv" else text_items(text, name)

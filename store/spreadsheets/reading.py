@@ -15,6 +15,7 @@ from dataclasses import dataclass, replace
 from pathlib import PurePath
 from typing import Any
 
+from language.decoding import decoded
 from store.errors import BadInput, TooLarge
 
 MAX_ROWS = 100_000
@@ -24,6 +25,7 @@ HEADER_WITHIN_ROWS = 50
 SEPARATORS = ",;\t|"
 
 Columns = Mapping[str, Sequence[str]]  # each field, with the other headings that it goes by
+Lines = list[tuple[int, list[str]]]  # each row's number and cells
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,12 @@ def read_spreadsheet(name: str, data: bytes, columns: Columns, required: str) ->
     """The rows under the first header that has the `required` field. `name` tells the format."""
     suffix = PurePath(name).suffix.lower()
     if suffix in (".xlsx", ".xlsm"):
-        candidates = _worksheets(name, data, columns, required)
+        tabs = worksheets(name, data).values()
+        candidates = [under_header(name, lines, columns, required) for lines in tabs]
     elif suffix in (".jsonl", ".ndjson", ".json"):
-        candidates = [_json_lines(name, utf8_text(name, data), columns, required)]
+        candidates = [_json_lines(name, text_of(name, data), columns, required)]
     elif suffix in (".csv", ".tsv", ".txt"):
-        candidates = [_separated(name, utf8_text(name, data), columns, required)]
+        candidates = [_separated(name, text_of(name, data), columns, required)]
     else:
         raise BadInput(f"{name} is not a JSONL, CSV or XLSX file.", "Save it as one of those.")
     sheet = next((sheet for sheet in candidates if sheet and sheet.rows), None)
@@ -61,30 +64,30 @@ def read_spreadsheet(name: str, data: bytes, columns: Columns, required: str) ->
     return sheet
 
 
-def utf8_text(name: str, data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise BadInput(f"{name} is not UTF-8 text.", "Save it as UTF-8, or as XLSX.") from error
+def text_of(name: str, data: bytes) -> str:
+    text = decoded(data)
+    if text is None or "\0" in text:
+        raise BadInput(f"{name} is not text in UTF-8, UTF-16 or Windows-1252.", "Save it as UTF-8.")
+    return text
 
 
 def field_positions(header: Sequence[str], columns: Columns) -> dict[str, int]:
     """The position of each field in a header. A field's own name wins over its other names."""
 
     def plain(heading: str) -> str:
+        heading = re.sub(r"#\s*$", "no", heading)
         return re.sub(r"\(.*?\)|[\W_]", "", heading.casefold()).removesuffix("s")
 
     headings = [plain(heading) for heading in header]
     found = {}
     for field, others in columns.items():
         if names := [name for name in map(plain, [field, *others]) if name in headings]:
-            found[field] = headings.index(names[0])
+            alike = [at for at, heading in enumerate(headings) if heading == names[0]]
+            found[field] = min(alike, key=lambda at: len(header[at]))  # not "Question (ID)"
     return found
 
 
-def _under_header(
-    name: str, lines: list[tuple[int, list[str]]], columns: Columns, required: str
-) -> Spreadsheet | None:
+def under_header(name: str, lines: Lines, columns: Columns, required: str) -> Spreadsheet | None:
     if len(lines) > MAX_ROWS:
         raise TooLarge(f"{name} has more than {MAX_ROWS:,} rows.", "Split it.")
     lines = [(number, [c.strip() for c in cells]) for number, cells in lines]
@@ -118,7 +121,7 @@ def _separated(name: str, text: str, columns: Columns, required: str) -> Spreads
             broken = broken or f"{name}, line {reader.line_num}: {error}."
             continue
         sound = sound or any(len(cells) > 1 for _, cells in lines)
-        if found := _under_header(name, lines, columns, required):
+        if found := under_header(name, lines, columns, required):
             sheets.append(replace(found, separator=separator))
     if broken and not (sheets or sound):
         raise BadInput(broken, "Check its quotes.")
@@ -176,9 +179,8 @@ def _json_text(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _worksheets(
-    name: str, data: bytes, columns: Columns, required: str
-) -> list[Spreadsheet | None]:
+def worksheets(name: str, data: bytes) -> dict[str, Lines]:
+    """The visible ones, by title."""
     import openpyxl
 
     try:
@@ -188,15 +190,14 @@ def _worksheets(
                     f"{name} unpacks to more than 200 MB.", "Save only the sheet that is needed."
                 )
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-        pages = [_lines(page) for page in book if page.sheet_state == "visible"]
+        return {page.title: _lines(page) for page in book if page.sheet_state == "visible"}
     except (zipfile.BadZipFile, KeyError, ValueError, OSError, SyntaxError) as error:
         raise BadInput(
             f"{name} is damaged, has a password, or is not an XLSX file.", "Save it again as XLSX."
         ) from error
-    return [_under_header(name, lines, columns, required) for lines in pages]
 
 
-def _lines(worksheet: Any) -> list[tuple[int, list[str]]]:
+def _lines(worksheet: Any) -> Lines:
     worksheet.reset_dimensions()  # many writers record them wrongly
     lines = []
     for number, row in enumerate(worksheet.iter_rows(), 1):

@@ -1,18 +1,20 @@
 """Questionnaires and their cells. A document's cells, reviews included, cascade from its row."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
 from typing import Any
 
 from sqlalchemy import ColumnElement, Index, true
+from sqlalchemy import select as select_any
 from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
 
 from store.documents import Document, Visible
 from store.errors import Conflict, NotFound
 from store.packing import pack, unpack
-from store.questionnaires import Entry, Question, Questionnaire, Tally
+from store.questionnaires import Entry, Norm, Question, Questionnaire, Tally, norm_of
 from store.sql.database import Database
 from store.sql.jobs import OPEN, new_job
 from store.sql.tables import AnswerRow, JobRow, json_field, moment, owner
@@ -50,11 +52,14 @@ class EntryRow(SQLModel, table=True):
     questionnaire_id: str = owner("questionnaire")
     document_id: str = owner("document", index=True)
     question: int = Field(primary_key=True)
-    job_id: str  # the run that last filled it
+    job_id: str  # the run that last filled it; empty once its question is reworded
     revision: int
     status: str
     verdict: str
     changed: bool
+    unit: str | None = None  # None where it has no value
+    year: int | None = None
+    basis: str = ""
     content: bytes
 
 
@@ -77,9 +82,40 @@ class Questionnaires:
         """Adds these documents and queues a run: of every cell, or of the empty ones."""
         with self._database.writing() as session:
             _locked(session, key)
-            if session.exec(select(JobRow.id).where(*_runs_of(key))).first():
-                raise Conflict("The questionnaire is running.", "Wait for it, or stop it first.")
+            _refuse_if_running(session, key)
             self._queue(session, key, documents, again)
+
+    def edit(self, key: str, edited: Sequence[tuple[int | None, Question]], confirm: bool) -> None:
+        """Each question comes with the number that it had, if any, and takes its cells along.
+        Queues a run of those that are new or reworded."""
+        numbers = {old: new for new, (old, _) in enumerate(edited, 1) if old}
+        ours = col(EntryRow.questionnaire_id) == key
+        with self._database.writing() as session:
+            row = _locked(session, key)
+            _refuse_if_running(session, key)
+            before = _questionnaire(row).questions
+            cells = session.exec(select(EntryRow.job_id, EntryRow.content).where(ours))
+            entries = [(job_id, unpack(Entry, content)) for job_id, content in cells]
+            dropped = [entry for _, entry in entries if entry.question not in numbers]
+            if (reviews := sum(bool(entry.steps) for entry in dropped)) and not confirm:
+                raise Conflict(
+                    f"The questions that are left out have reviewed cells ({reviews:,}).",
+                    "To go ahead, add `?confirm=true`.",
+                )
+            _drop_answers(session, [each for entry in dropped for each in entry.answer_ids])
+            session.exec(delete(EntryRow).where(ours))
+            rows = []
+            for job_id, entry in entries:
+                if number := numbers.get(entry.question):
+                    row.revision += 1  # as a review does, so that an older tab cannot write to it
+                    is_reworded = edited[number - 1][1].text != before[entry.question - 1].text
+                    moved = replace(
+                        entry, question=number, revision=row.revision, reviewed=row.revision
+                    )
+                    rows.append(entry_row(key, moved, "" if is_reworded else job_id))
+            self._database.put(session, EntryRow, rows)
+            row.questions = [asdict(question) for _, question in edited]
+            self._queue(session, key, [], again=False)
 
     def get(self, key: str, visible: Visible = None) -> Questionnaire:
         query = select(QuestionnaireRow).where(QuestionnaireRow.id == key, _readable(visible))
@@ -123,12 +159,33 @@ class Questionnaires:
             row = session.get(EntryRow, (key, document_id, question))
             return unpack(Entry, row.content) if row else None
 
+    def corrected(self, key: str, question: int) -> list[Entry]:
+        query = select(EntryRow.content).where(
+            EntryRow.questionnaire_id == key,
+            EntryRow.question == question,
+            EntryRow.verdict == "corrected",
+        )
+        with self._database.reading() as session:
+            contents = session.exec(query.order_by(col(EntryRow.revision).desc()))
+            return [unpack(Entry, content) for content in contents]
+
+    def norms(self, questionnaire: Questionnaire) -> list[Norm]:
+        """One for each question."""
+        parts = col(EntryRow.question), col(EntryRow.unit), col(EntryRow.year), col(EntryRow.basis)
+        valued = col(EntryRow.questionnaire_id) == questionnaire.id, parts[1].is_not(None)
+        counted: dict[int, list[Any]] = defaultdict(list)
+        query = select_any(*parts, func.count()).where(*valued).group_by(*parts)
+        for question, *group in self._database.rows(query):
+            counted[question].append(group)
+        return [norm_of(each, counted[n]) for n, each in enumerate(questionnaire.questions, 1)]
+
     def filled_by(self, key: str, document_id: str) -> dict[int, str]:
         """For each question that has a cell, the job that filled it. A failed one has none."""
         query = select(EntryRow.question, EntryRow.job_id).where(
             EntryRow.questionnaire_id == key,
             EntryRow.document_id == document_id,
             EntryRow.status != "failed",
+            EntryRow.job_id != "",
         )
         with self._database.reading() as session:
             return dict(session.exec(query).all())
@@ -148,17 +205,8 @@ class Questionnaires:
             row = session.get(EntryRow, (key, document_id, question))
             old = unpack(Entry, row.content) if row else None
             new = replace(changed(old), revision=questionnaire.revision)
-            values = {
-                "questionnaire_id": key,
-                "document_id": document_id,
-                "question": question,
-                "job_id": job_id or (row.job_id if row else ""),
-                "revision": new.revision,
-                "status": new.standing.status,
-                "verdict": new.verdict,
-                "changed": new.changed_from is not None,
-                "content": pack(new),
-            }
+            new = new if job_id else replace(new, reviewed=new.revision)
+            values = entry_row(key, new, job_id or (row.job_id if row else ""))
             self._database.put(session, EntryRow, [values])
             _drop_answers(session, list(old.answer_ids - new.answer_ids) if old else [])
         return new
@@ -211,6 +259,24 @@ class Questionnaires:
         session.add(new_job(JOB, key, None if others else first, {"again": again}))
 
 
+def entry_row(key: str, entry: Entry, job_id: str) -> dict[str, Any]:
+    measure = entry.measure
+    return {
+        "questionnaire_id": key,
+        "document_id": entry.document_id,
+        "question": entry.question,
+        "job_id": job_id,
+        "revision": entry.revision,
+        "status": entry.standing.status,
+        "verdict": entry.verdict,
+        "changed": entry.changed_from is not None,
+        "unit": None if measure.value is None else measure.unit,
+        "year": measure.year,
+        "basis": measure.basis,
+        "content": pack(entry),
+    }
+
+
 def _no_such(key: str) -> NotFound:
     return NotFound(f"There is no questionnaire {key!r}.", "List the questionnaires for their ids.")
 
@@ -224,6 +290,11 @@ def _locked(session: Session, key: str) -> QuestionnaireRow:
 
 def _runs_of(key: str) -> list[ColumnElement[bool]]:
     return [col(JobRow.kind) == JOB, col(JobRow.subject) == key, OPEN]
+
+
+def _refuse_if_running(session: Session, key: str) -> None:
+    if session.exec(select(JobRow.id).where(*_runs_of(key))).first():
+        raise Conflict("The questionnaire is running.", "Wait for it, or stop it first.")
 
 
 def _stop(session: Session, key: str) -> None:

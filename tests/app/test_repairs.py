@@ -172,3 +172,18 @@ def test_a_moved_document_keeps_its_id_and_leaves_its_old_collections_keys(home,
         assert client.get(f"/v1/answers/{earlier['id']}").status_code == 404
         moving = client.post(f"/v1/documents/{copy['id']}/move", json={"collection": "audit"})
         assert moving.status_code == 404
+
+
+def test_a_decoration_that_was_described_leaves_search_with_its_description(client):
+    pages = (client.get(f"/v1/documents/{client.sample}/pages/{n}/elements") for n in range(1, 7))
+    figures = [each for page in pages for each in page.json()["items"] if each["triage"]]
+    logo = next(each for each in figures if each["triage"]["verdict"] == "decoration")
+
+    def found():
+        hits = client.post("/v1/search", json={"query": "wombat emblem"}).json()["hits"]
+        return logo["id"] in [hit["element_id"] for hit in hits]
+
+    path = f"/v1/elements/{logo['id']}/correction"
+    client.put(path, json={"description": "The wombat emblem"})
+    assert found()
+    assert (client.put(path, json={"description": ""}).json(), found()) == (logo, False)

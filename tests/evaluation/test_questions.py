@@ -88,7 +88,7 @@ def test_a_missing_answer_is_not_taken_for_an_unanswerable_question(tmp_path):
         ("a.csv", "id,question\n1,Q\n1,R\n", "uses the id '1' twice"),
         ("a.csv", "question,answer\n,12\n", "an answer but no question"),
         ("a.csv", 'question,answer\n"Q,1\nR,2\n', "Check its quotes"),
-        ("a.csv", "question\nCoût?".encode("cp1252"), "not UTF-8"),
+        ("a.csv", b"question\n\0\0", "is not text"),
         ("a.jsonl", '{"question": "Q"}\n{"question": \n', "line 2 is not JSON"),
         (
             "a.jsonl",

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import getpass
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -26,8 +27,9 @@ from store.errors import BadInput, Conflict, NotFound
 
 if TYPE_CHECKING:
     from app.exhibit import Exhibit
-    from app.use_cases.questionnaires.grid import CellReview, Grid
-    from store.questionnaires import Entry
+    from app.use_cases.questionnaires.grid import Grid
+    from app.use_cases.questionnaires.reviewing import CellReview
+    from store.questionnaires import Entry, Norm
 
 commands = typer.Typer()
 group = typer.Typer(help="Put the same questions to many documents.", no_args_is_help=True)
@@ -48,6 +50,7 @@ def new(
         ),
     ] = None,
     name: str = "",
+    financial: Annotated[bool, typer.Option("--financial", help="That starter set.")] = False,
     document: InDocuments = None,
     collection: InCollections = None,
     tag: WithTags = None,
@@ -59,14 +62,19 @@ def new(
     from app.use_cases.questionnaires import grid, questions
 
     _check_output(output, overwrite)
+    starter: questions.Starter = "financial" if financial else "esg"
     if file:
         with file.open("rb") as stream:
-            asked = questions.read_questions(file.name, stream.read(questions.MAX_FILE_BYTES + 1))
+            data = stream.read(questions.MAX_FILE_BYTES + 1)
+        read = questions.read_question_file(file.name, data)
+        asked = read.questions
+        for tab in read.skipped_tabs:
+            complain(f"No questions were found in the tab {tab!r}.")
     else:
-        asked = questions.starter_questions()
+        asked = questions.starter_questions(starter)
     with open_exhibit() as exhibit:
         scope = scope_of(exhibit, document, collection, tag)
-        name = name or (file.stem if file else questions.STARTER_NAME)
+        name = name or (file.stem if file else questions.STARTER_NAMES[starter])
         _finish(exhibit, grid.create(exhibit, name, asked, scope), output, as_json)
 
 
@@ -125,12 +133,18 @@ def show(
             if each.document_id in places and (each.changed_from or not changed)
         ]
     if as_json:
-        say_json({**dict(GridOut.of(found)), "items": [CellOut.of(each) for each in entries]})
+        say_json(
+            {
+                **dict(GridOut.of(found)),
+                "items": [CellOut.of(each, found.norms[each.question - 1]) for each in entries],
+            }
+        )
         return
     for number, row in groupby(entries, key=lambda entry: entry.question):
         say(f"{number}. {found.questionnaire.questions[number - 1].text}")
         for entry in row:
-            say(f"    {found.documents[places[entry.document_id]].name}: {_cell_line(entry)}")
+            name = found.documents[places[entry.document_id]].name
+            say(f"    {name}: {_cell_line(entry, found.norms[number - 1])}")
     say(_summary(found))
 
 
@@ -152,12 +166,15 @@ def correct(
     answer: Annotated[str, typer.Option(help="The answer in words.")] = "",
     page: int | None = None,
     note: str = "",
+    period: str = "",
+    basis: str = "",
 ) -> None:
-    """Give a cell your own answer."""
+    """Give a cell your own answer, or only a note."""
     from store.questionnaires import Amendment
 
     with open_exhibit() as exhibit:
-        _cell(exhibit, which, document, number).correct(Amendment(answer, value, unit, page, note))
+        amendment = Amendment(answer, value, unit, page, note, period, basis)
+        _cell(exhibit, which, document, number).correct(amendment)
     say("Corrected.")
 
 
@@ -167,6 +184,14 @@ def reopen(which: Which, document: Named, number: Number) -> None:
     with open_exhibit() as exhibit:
         _cell(exhibit, which, document, number).reopen()
     say("Reopened.")
+
+
+@group.command()
+def undo(which: Which, document: Named, number: Number) -> None:
+    """Take back the last step of a cell's review."""
+    with open_exhibit() as exhibit:
+        _cell(exhibit, which, document, number).undo()
+    say("Undone.")
 
 
 @group.command()
@@ -208,7 +233,7 @@ def _grid(exhibit: Exhibit, which: str) -> Grid:
 
 
 def _cell(exhibit: Exhibit, which: str, name: str, number: int) -> CellReview:
-    from app.use_cases.questionnaires.grid import CellReview
+    from app.use_cases.questionnaires.reviewing import CellReview
 
     found = _grid(exhibit, which)
     ids = [each.id for each in found.documents if name in (each.id, each.name)]
@@ -216,7 +241,7 @@ def _cell(exhibit: Exhibit, which: str, name: str, number: int) -> CellReview:
         raise BadInput(
             f"{len(ids)} of its documents are called {name!r}.", "Use an id from `exhibit list`."
         )
-    return CellReview(exhibit, found.questionnaire.id, ids[0], number)
+    return CellReview(exhibit, found.questionnaire.id, ids[0], number, by=getpass.getuser())
 
 
 def _finish(exhibit: Exhibit, key: str, output: Path | None, as_json: bool) -> None:
@@ -274,12 +299,14 @@ def _summary(found: Grid) -> str:
     return f"{questionnaire.id}  {questionnaire.name}: {', '.join([filled, *parts])}"
 
 
-def _cell_line(entry: Entry) -> str:
+def _cell_line(entry: Entry, norm: Norm) -> str:
     from app.use_cases.questionnaires.cells import BriefCell, in_brief
 
-    cell = BriefCell.of(entry)
+    cell = BriefCell.of(entry, norm)
     parts = [cell.shown or f"({cell.status.replace('_', ' ')})"]
-    parts += [cell.period] if cell.period else []
+    parts += [f"that is {cell.value:,.15g} {cell.unit}"] if cell.converted else []
+    parts += filter(None, [cell.period, cell.basis])
+    parts += [f"unlike the others in {part}" for part in cell.unlike]
     parts += [f"page {cell.page}"] if cell.page else []
     parts += [word for word in (cell.origin, cell.review) if word not in ("", "found", "open")]
     if old := entry.changed_from:

@@ -1,13 +1,13 @@
-"""Making, running and reviewing questionnaires."""
+"""Making, editing and running questionnaires."""
 
-import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from app.exhibit import Exhibit
+from app.use_cases.questionnaires.questions import checked
 from language.text import clean
 from store.documents import Document, Scope, Visible
-from store.errors import BadInput, Conflict, NotFound, TooLarge
-from store.questionnaires import Amendment, Entry, Question, Questionnaire, Tally
+from store.errors import BadInput, Conflict, TooLarge
+from store.questionnaires import Entry, Norm, Question, Questionnaire, Tally
 from store.sql.documents import no_such_document
 from store.sql.jobs import Job
 from store.sql.questionnaires import JOB
@@ -23,6 +23,7 @@ class Grid:
     documents: list[Document]
     tally: Tally
     job: Job | None  # the latest run
+    norms: list[Norm]
 
 
 def create(exhibit: Exhibit, name: str, questions: list[Question], scope: Scope) -> str:
@@ -55,7 +56,7 @@ def grid_of(exhibit: Exhibit, key: str, visible: Visible = None) -> Grid:
     job = exhibit.store.jobs.latest(JOB, key)
     documents = exhibit.store.documents.find(Scope(visible, kept.document_ids(key)))
     documents.sort(key=lambda each: (each.name.casefold(), each.id))
-    return Grid(questionnaire, documents, kept.tally(key), job)
+    return Grid(questionnaire, documents, kept.tally(key), job, kept.norms(questionnaire))
 
 
 def all_grids(exhibit: Exhibit, visible: Visible = None) -> list[Grid]:
@@ -98,70 +99,27 @@ def delete(exhibit: Exhibit, key: str, confirm: bool, visible: Visible = None) -
     return was
 
 
-@dataclass(frozen=True)
-class CellReview:
-    """What a person can do with one cell. Each review takes away its mark of change."""
-
-    exhibit: Exhibit
-    key: str
-    document_id: str
-    question: int
-    visible: Visible = None
-
-    def look(self) -> Entry:
-        kept = self.exhibit.store.questionnaires
-        kept.get(self.key, self.visible)
-        return self._filled(kept.entry(self.key, self.document_id, self.question))
-
-    def accept(self, seen: str | None = None) -> Entry:
-        """`seen` is the id of the answer that the person looked at."""
-        return self._review(accept=True, seen=seen)
-
-    def correct(self, amendment: Amendment) -> Entry:
-        answer, unit, note = map(clean, (amendment.answer, amendment.unit, amendment.note))
-        if not answer and amendment.value is None:
-            raise BadInput("The correction is empty.", "Give a value, an answer in words, or both.")
-        if not math.isfinite(amendment.value or 0):
-            raise BadInput(f"{amendment.value} is not a value.", "Give a finite number.")
-        document = self.exhibit.store.documents.get(self.document_id, self.visible)
-        if amendment.page is not None and not 1 <= amendment.page <= document.page_count:
-            raise BadInput(
-                f"{document.name} has no page {amendment.page}.",
-                f"Give the physical page, from 1 to {document.page_count}.",
-            )
-        return self._review(amendment=replace(amendment, answer=answer, unit=unit, note=note))
-
-    def reopen(self) -> Entry:
-        return self._review()
-
-    def _review(
-        self, accept: bool = False, seen: str | None = None, amendment: Amendment | None = None
-    ) -> Entry:
-        def reviewed(stored: Entry | None) -> Entry:
-            entry = self._filled(stored)
-            if accept:
-                _check_acceptable(entry, seen)
-            accepted = entry.finding if accept else None
-            return replace(entry, before=None, accepted=accepted, amendment=amendment)
-
-        kept = self.exhibit.store.questionnaires
-        kept.get(self.key, self.visible)
-        return kept.change(self.key, self.document_id, self.question, reviewed)
-
-    def _filled(self, entry: Entry | None) -> Entry:
-        if entry is None:
-            raise NotFound(
-                f"That document has no cell for question {self.question}.",
-                "A cell can be reviewed once a run has filled it.",
-            )
-        return entry
+def edit(
+    exhibit: Exhibit,
+    key: str,
+    edited: list[tuple[int | None, Question]],
+    confirm: bool,
+    visible: Visible = None,
+) -> None:
+    """Each question comes with the number that it had, if any. Cells and reviews go with it."""
+    kept = exhibit.store.questionnaires
+    count = len(kept.get(key, visible).questions)
+    numbers = [number for number, _ in edited if number is not None]
+    if len(set(numbers)) < len(numbers) or not all(1 <= number <= count for number in numbers):
+        raise BadInput(f"A question's `number` is one of 1 to {count}, and is given once.")
+    questions = checked("The questionnaire", [question for _, question in edited])
+    _check_size(len(questions), len(kept.document_ids(key)))
+    kept.edit(key, [(n, each) for (n, _), each in zip(edited, questions, strict=True)], confirm)
+    exhibit.job_queued.set()
 
 
-def _check_acceptable(entry: Entry, seen: str | None) -> None:
-    if seen is not None and seen != entry.finding.answer_id:
-        raise Conflict("A run has answered this cell again meanwhile.", "Look at it once more.")
-    if entry.finding.status not in ("answered", "not_found"):
-        raise Conflict("The cell has no answer to accept.", "Give your own as a correction.")
+def norms_of(exhibit: Exhibit, key: str, visible: Visible = None) -> list[Norm]:
+    return exhibit.store.questionnaires.norms(exhibit.store.questionnaires.get(key, visible))
 
 
 def _chosen(exhibit: Exhibit, scope: Scope) -> list[Document]:

@@ -36,6 +36,7 @@ BODIES = {
     "PATCH /v1/documents/{document_id}": {"metadata": {"year": "1999"}},
     "POST /v1/documents/{document_id}/move": {"collection": "elsewhere"},
     "POST /v1/elements/{element_id}/repairs": {"target": "title", "text": "Emissions"},
+    "PUT /v1/questionnaires/{questionnaire_id}/questions": {"items": [{"text": "Why?"}]},
     "PUT /v1/elements/{element_id}/correction": {"hidden": True},
     "PUT /v1/questionnaires/{questionnaire_id}/cells/{document_id}/{question}": {"review": "open"},
 }

@@ -93,7 +93,7 @@ def test_the_export_has_numbers_as_numbers_and_links_that_open(client):
     link = row["Link"].hyperlink.target
     assert link.startswith(f"{str(client.base_url).rstrip('/')}/view/{client.sample}/2?box=")
     assert 'class="highlight"' in client.get(link).raise_for_status().text
-    in_grid = openpyxl.load_workbook(io.BytesIO(content))["Grid"]["F2"]
+    in_grid = openpyxl.load_workbook(io.BytesIO(content))["Grid"]["G2"]
     assert (in_grid.value, in_grid.hyperlink.target) == (377, link)
     rows = csv_rows(client.get(f"{path}/export?format=csv").content)
     assert [row["Value"] for row in rows] == ["344000", "377", "11", ""]

@@ -5,7 +5,12 @@ import io
 import openpyxl
 import pytest
 
-from app.use_cases.questionnaires.questions import MAX_QUESTIONS, read_questions, starter_questions
+from app.use_cases.questionnaires.questions import (
+    MAX_QUESTIONS,
+    read_question_file,
+    read_questions,
+    starter_questions,
+)
 from store.errors import BadInput, TooLarge
 from store.questionnaires import Question
 
@@ -32,6 +37,7 @@ def workbook(*rows, merged=None):
         ),
         ("q.csv", f'ID,Section,Question\n,ESG,\n1,,"{FIRST}"\n2,,{SECOND}\n'),
         ("q.txt", f"Ref\tTopic\tQuestion\n1\tESG\t{FIRST}\n2\tESG\t{SECOND}\n"),
+        ("q.csv", f'Question #,Topic,Question\n1,ESG,"{FIRST}"\n2,,{SECOND}\n'.encode("cp1252")),
         ("q.txt", f"Questions\n# ESG\n\n1. {FIRST}\r\n2)  {SECOND}"),
         (
             "q.xlsx",
@@ -40,7 +46,7 @@ def workbook(*rows, merged=None):
             ),
         ),
     ],
-    ids=["plain", "european", "heading-row", "tab-delimited", "list", "merged-topic"],
+    ids=["plain", "european", "heading-row", "tab-delimited", "excel-ansi", "list", "merged-topic"],
 )
 def test_each_way_of_saving_gives_the_same_questions(name, content):
     data = content.encode() if isinstance(content, str) else content
@@ -65,12 +71,12 @@ def test_a_bare_list_loses_no_question(name, content):
     [
         ("q.txt", b"\n\n", BadInput, "has no questions"),
         ("q.csv", b"Name,Year\nAcme,2024\n", BadInput, "'question' column"),
-        ("q.csv", "Question\nCôte?".encode("cp1252"), BadInput, "not UTF-8"),
+        ("q.csv", b"Question\n\0\0", BadInput, "is not text"),
         ("q.xlsx", b"not a workbook", BadInput, "damaged"),
         ("q.txt", b"Why?\n" * (MAX_QUESTIONS + 1), TooLarge, "more than 1,000 questions"),
         ("q.txt", b"Why?\n" + b"long " * 500, TooLarge, "Question 2 of q.txt"),
     ],
-    ids=["empty", "no-column", "not-utf8", "damaged", "too-many", "too-long"],
+    ids=["empty", "no-column", "not-text", "damaged", "too-many", "too-long"],
 )
 def test_a_refusal_names_the_cause(name, data, error, cause):
     with pytest.raises(error, match=cause):
@@ -83,3 +89,37 @@ def test_every_starter_question_is_mapped_to_a_disclosure():
     assert all(each.reference.startswith(("GRI ", "EU Taxonomy")) for each in questions)
     topics = {"Emissions", "Energy", "Water", "Waste", "Workforce", "Diversity", "Safety", "Board"}
     assert topics < {each.topic for each in questions}
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("q.csv", f'1,"{FIRST}"\n2,{SECOND}\n'.encode()),
+        ("q.csv", f"1;{FIRST}\n2;{SECOND}\n".encode()),
+        ("q.xlsx", workbook([1, FIRST], [2, SECOND])),
+    ],
+    ids=["commas", "semicolons", "workbook"],
+)
+def test_a_sheet_needs_no_header(name, data):
+    assert read_questions(name, data) == [Question(FIRST, "1"), Question(SECOND, "2")]
+
+
+def test_every_tab_with_questions_is_read_and_the_others_are_named():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Fill in each tab and send it back."])
+    for title, rows in {"Climate": ["Question", FIRST], "People": [SECOND]}.items():
+        tab = book.create_sheet(title)
+        for row in rows:
+            tab.append([row])
+    book.save(file)
+    read = read_question_file("q.xlsx", file.getvalue())
+    assert read.questions == [Question(FIRST, "", "Climate"), Question(SECOND, "", "People")]
+    assert read.skipped_tabs == ["Sheet"]
+
+
+def test_a_question_has_its_unit_and_is_asked_for_each_of_its_years():
+    data = "Question,Unit,Years\nWater used?,m³,2022-2024\nHow many work there?,Number,\n"
+    assert read_questions("q.csv", data.encode("cp1252")) == [
+        *(Question(f"Water used in {year}?", unit="m3") for year in (2022, 2023, 2024)),
+        Question("How many work there?"),
+    ]

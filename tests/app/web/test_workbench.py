@@ -11,62 +11,12 @@ import pytest
 from PIL import Image, ImageChops
 
 from app.use_cases.keys import create_key
-from tests.app.web.browser import NARROW, chromium, tab
+from tests.app.web.browser import NARROW, tab
+from tests.app.web.steps import BRENNOCK, ask, button, downloaded, expect, highlighted, words_under
 from tests.running import open_home, prose_pdf, served, upload
 from tests.scripted_model import Fault, ScriptedModel
 
-expect = pytest.importorskip("playwright.sync_api").expect
-
-BRENNOCK = "What was the energy use of the Brennock plant?"
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
-
-
-# One module holds them all: while Playwright runs, no other test can start an event loop.
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as browser:
-        yield browser
-
-
-@pytest.fixture
-def page(browser, client):
-    with tab(browser, client.base_url) as page:
-        yield page
-
-
-def button(within, name):
-    return within.get_by_role("button", name=name, exact=True)
-
-
-def ask(page, question):
-    page.get_by_label("Question", exact=True).fill(question)
-    page.keyboard.press("Enter")
-
-
-def downloaded(page, name):
-    with page.expect_download() as download:
-        button(page, name).click()
-    return download.value.path().read_bytes()
-
-
-def highlighted(page, number):
-    """The highlight as it is drawn, in fractions of the page's picture."""
-    picture = page.locator(f".sheet img[src$='/pages/{number}/image']")
-    expect(picture).to_be_visible()
-    expect(page.locator(".highlight")).to_be_in_viewport(ratio=0.99)
-    box, sheet = page.locator(".highlight").bounding_box(), picture.bounding_box()
-    x, y = box["x"] - sheet["x"], box["y"] - sheet["y"]
-    edges = (x, y, x + box["width"], y + box["height"])
-    return pymupdf.Rect(edges) * pymupdf.Matrix(1 / sheet["width"], 1 / sheet["height"])
-
-
-def words_under(box, content, number):
-    """By the PDF's own text layer, which knows nothing of how Exhibit read it."""
-    with pymupdf.open(stream=content) as pdf:
-        sheet = pdf[number - 1]
-        to_shares = sheet.rotation_matrix * pymupdf.Matrix(1 / sheet.rect.x1, 1 / sheet.rect.y1)
-        places = [(pymupdf.Rect(word[:4]) * to_shares, word[4]) for word in sheet.get_text("words")]
-    return " ".join(word for place, word in places if (place.tl + place.br) / 2 in box)
 
 
 def test_a_new_user_uploads_a_turned_page_and_clicks_through(browser, tmp_path):
@@ -298,7 +248,7 @@ def test_a_questionnaire_is_reviewed_by_keyboard_and_exported(page, sample_pdf):
     page.keyboard.press("a")
     expect(page.locator(".review h2")).to_contain_text("Scope 3")
     page.keyboard.press("c")
-    page.keyboard.type("1250.5")
+    page.keyboard.type("1,250.5")
     page.keyboard.press("Tab")
     page.keyboard.type("kt")
     page.get_by_label("Page number").fill("6")
@@ -306,7 +256,7 @@ def test_a_questionnaire_is_reviewed_by_keyboard_and_exported(page, sample_pdf):
     expect(page.locator(".cell.corrected")).to_contain_text("1,250.5 kt")
     expect(button(page, "Reviewed 2")).to_be_visible()
     page.reload()
-    expect(page.locator(".review")).to_contain_text("Corrected: 1,250.5 kt · page 6")
+    expect(page.locator(".review")).to_contain_text(re.compile("Corrected: 1,250.5 kt.*page 6"))
 
     sheet = openpyxl.load_workbook(io.BytesIO(downloaded(page, "Export XLSX")))["Answers"]
     columns = {column[0].value: column[1:] for column in sheet.columns}

@@ -7,7 +7,8 @@ import { notice, toast } from "./states.js";
 /** A button that cannot be pressed twice while its work is under way, and reports a failure. */
 export function action(selector, label, work, attributes = {}) {
   const button = h(`button.${selector}`, { type: "button", ...attributes }, label);
-  button.addEventListener("click", () => busy(button, work, (error) => toast(error.message, "bad")));
+  // The second click of a double one may land on another button that has come in this one's place.
+  button.addEventListener("click", ({ detail }) => detail < 2 && busy(button, work, (error) => toast(error.message, "bad")));
   return button;
 }
 

@@ -2,6 +2,7 @@
 
 export const number = (value) => value.toLocaleString("en", { maximumFractionDigits: 12 });
 export const count = (amount, noun) => `${number(amount)} ${noun}${amount === 1 ? "" : "s"}`;
+export const quantity = (value, unit) => `${number(value)}${unit === "%" ? "" : " "}${unit ?? ""}`.trim();
 export const percent = (share) => `${Math.round(100 * share)}%`;
 export const joined = (...parts) => parts.filter(Boolean).join(" · ");
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);

@@ -4,7 +4,7 @@ import { allDocuments, events, get, may, Problem } from "../api.js";
 import { fill, h, onKeys } from "../dom.js";
 import { dialog, keyHints } from "../parts/controls.js";
 import { documentPicker } from "../parts/picker.js";
-import { badge, empty, failure, load, setTitle, waiting } from "../parts/states.js";
+import { badge, empty, failure, load, setTitle, toast, waiting } from "../parts/states.js";
 import { ANSWER_STATUS, count, when } from "../parts/words.js";
 import { Viewer } from "../viewer/viewer.js";
 import { answerView, evidenceList } from "./answer.js";
@@ -36,6 +36,7 @@ export async function render(answerId) {
   const viewer = new Viewer(noPage());
   const chosen = new Set(query.getAll("document"));
   const [result, evidence, earlier] = [h("section.stack", { "aria-live": "polite" }), h("section.stack"), h("section.stack")];
+  const scope = scopePicker(chosen);
   const input = h("textarea", { rows: 1, required: true, maxlength: 4000, autofocus: !stored, dir: "auto", "aria-label": "Question", placeholder: "Ask about a figure, a table or a chart" });
   let asking = new AbortController();
 
@@ -51,6 +52,7 @@ export async function render(answerId) {
   async function ask() {
     asking.abort();
     const { signal } = (asking = new AbortController());
+    await scope.refresh().catch(() => {}); // the question itself will meet any fault
     const body = { question: input.value, stream: true, documents: chosen.size ? [...chosen] : null };
     fill(result, waiting("Searching…"));
     fill(evidence);
@@ -72,7 +74,7 @@ export async function render(answerId) {
     }
   }
 
-  const form = h("form.question", input, h("div.row", scopeButton(chosen), h("button.button.primary", "Ask")));
+  const form = h("form.question", input, h("div.row", scope.button, h("button.button.primary", "Ask")));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     ask();
@@ -103,25 +105,31 @@ function scopeQuery(documents) {
   return isShort ? `?${new URLSearchParams(documents.map((id) => ["document", id]))}` : "";
 }
 
-function scopeButton(chosen) {
+function scopePicker(chosen) {
   const button = h("button.tool.scope", { type: "button", title: "Choose the documents to search" });
 
-  async function relabel() {
-    const label = chosen.size === 1 ? (await getOnce(`/v1/documents/${[...chosen]}`)).name : count(chosen.size, "document");
+  /** A chosen document that has been deleted goes. */
+  async function refresh() {
+    const kept = chosen.size ? (await allDocuments()).filter((each) => chosen.has(each.id)) : [];
+    if (kept.length < chosen.size) toast(`${count(chosen.size - kept.length, "chosen document")} no longer in the library.`);
+    chosen.clear();
+    for (const { id } of kept) chosen.add(id);
+    const label = chosen.size === 1 ? kept[0].name : count(chosen.size, "document");
     fill(button, h("span.clip", `In ${chosen.size ? label : "all documents"}`));
   }
 
   button.addEventListener("click", async () => {
+    await refresh();
     const draft = new Set(chosen);
     const body = [h("p.muted", "With none chosen, all are searched."), documentPicker(await allDocuments(), draft)];
     if (!(await dialog({ title: "Documents to search", body, confirm: "Done" }))) return;
     chosen.clear();
     for (const id of draft) chosen.add(id);
-    await relabel();
+    await refresh();
   });
   fill(button, "In…");
-  relabel();
-  return button;
+  refresh();
+  return { button, refresh };
 }
 
 async function earlierQuestions() {

@@ -3,10 +3,12 @@
 import { get, may, put } from "../api.js";
 import { fill, h, onKeys } from "../dom.js";
 import { placeOf, showCitation, tracedText } from "../parts/answer.js";
-import { action, chips, copyLink, field, keyHints } from "../parts/controls.js";
+import { action, chips, copyLink, keyHints } from "../parts/controls.js";
 import { badge, failure, notice } from "../parts/states.js";
-import { ANSWER_STATUS, joined, number } from "../parts/words.js";
+import { ANSWER_STATUS, joined } from "../parts/words.js";
 import { Viewer } from "../viewer/viewer.js";
+import { candidateList, factBoxes } from "./candidates.js";
+import { correctionForm, correctionView, historyView } from "./correction.js";
 
 export class CellPanel {
   #viewer = new Viewer();
@@ -21,8 +23,10 @@ export class CellPanel {
 
   constructor(path, grid, onReviewed) {
     [this.#path, this.#grid, this.#onReviewed] = [path, grid, onReviewed];
-    const press = (key) => () => this.#place && this.#keys[key]?.click();
-    onKeys(document, { Escape: () => this.#close(), a: press("a"), c: press("c"), n: () => this.#place && grid.next() });
+    // A key that is held down would go on to the next cell, unseen.
+    const press = ({ key, repeat }) => this.#place && !repeat && this.#keys[key] && this.#keys[key].click();
+    const pressing = Object.fromEntries([..."acdpu123456789"].map((key) => [key, press]));
+    onKeys(document, { ...pressing, Escape: () => this.#close(), n: () => this.#place && grid.next() });
     // Whoever turns the page while correcting is looking for the value, and finds it there.
     this.#viewer.node.addEventListener("turned", () => {
       const page = this.#body.querySelector("input[name=page]");
@@ -54,6 +58,7 @@ export class CellPanel {
     const brief = (this.#drawn = place.cell);
     const isCurrent = () => place === this.#place && brief === this.#drawn;
     this.#keys = {};
+    this.#viewer.offerBoxes(null);
     this.#body.inert = true;
     try {
       // A review's reply is the whole cell already.
@@ -77,21 +82,28 @@ export class CellPanel {
       const why = document.status === "ready" ? "No run has filled this cell yet." : `The document is ${document.status}, so it cannot be searched.`;
       return fill(this.#body, this.#heading(), notice(why));
     }
-    const { finding, correction } = cell;
-    const show = (at) => showCitation(this.#viewer, finding.citations[at]);
-    const first = finding.figure?.citations[0] ?? 0;
-    if (correction?.page || finding.citations.length === 0) this.#viewer.show({ document_id: document.id, page: correction?.page ?? 1 });
+    const { correction } = cell;
+    const standing = cell.accepted ?? cell.finding;
+    const look = (citation) => showCitation(this.#viewer, citation);
+    const show = (at) => look(standing.citations[at]);
+    const first = standing.figure?.citations[0] ?? 0;
+    if (correction?.page || standing.citations.length === 0) this.#viewer.show({ document_id: document.id, page: correction?.page ?? 1, box: correction?.box });
     else show(first);
-    const places = finding.citations.map((each, at) => [at, joined(placeOf(each), each.kind)]);
+    const places = standing.citations.map((each, at) => [at, joined(placeOf(each), each.kind)]);
+    const [candidates, digits] = may("write") ? candidateList(cell, look, (body) => this.#review(cell, body, cell.review === "open")) : [];
     fill(
       this.#body,
       this.#heading(),
       correction && correctionView(correction),
+      cell.note && h("p.small", { dir: "auto" }, h("strong", "Note: "), cell.note),
+      cell.unlike.length > 0 && notice(unlikeness(cell, this.#grid.norms[cell.question - 1]), "warn"),
       cell.changed_from && this.#change(cell),
-      findingView(finding, show, Boolean(correction)),
+      findingView(standing, show, Boolean(correction)),
       places.length > 1 && chips("Citations", places, correction?.page ? null : first, show),
-      this.#actions(cell),
-      may("write") && keyHints({ A: "accept", C: "correct", N: "next", "↑ ↓ ← →": "move", Esc: "close" }),
+      this.#actions(cell, standing, digits),
+      candidates,
+      historyView(cell.history),
+      may("write") && keyHints({ A: "accept", C: "correct", D: "not disclosed", P: "pick on the page", U: "undo", N: "next", Esc: "close" }),
     );
   }
 
@@ -104,88 +116,98 @@ export class CellPanel {
     );
   }
 
-  #change({ changed_from: old, review }) {
-    const was = old.status === "answered" ? old.answer : ANSWER_STATUS[old.status][0];
-    const lead = review === "accepted" ? "You accepted this, and it still stands: " : "The run before found: ";
-    const look = old.citations.length > 0 && h("button.tool", { onclick: () => showCitation(this.#viewer, old.citations[0]) }, placeOf(old.citations[0]));
-    return notice([h("strong", lead), was, look], "warn");
+  #change({ changed_from, finding, review }) {
+    const [lead, other] = review === "accepted" ? ["What you accepted stands. The latest run found: ", finding] : ["An earlier run found: ", changed_from];
+    const said = other.status === "answered" ? other.answer : ANSWER_STATUS[other.status][0];
+    const look = other.citations.length > 0 && h("button.tool", { onclick: () => showCitation(this.#viewer, other.citations[0]) }, placeOf(other.citations[0]));
+    return notice([h("strong", lead), said, look], "warn");
   }
 
-  #actions(cell) {
-    const { finding, review, changed_from } = cell;
+  #actions(cell, standing, digits) {
+    const { finding, review, changed_from, note } = cell;
+    const isOpen = review === "open";
     const isSettled = review === "accepted" && !changed_from;
-    const label = finding.status === "not_found" ? "Accept as not found" : review === "open" ? "Accept" : "Accept the run's answer";
-    const canAccept = may("write") && !isSettled && ["answered", "not_found"].includes(finding.status);
-    const accept = () => this.#review({ review: "accepted", answer_id: finding.answer_id }, true);
-    this.#keys = {
-      a: canAccept ? action(`button.small${review === "open" ? ".primary" : ""}`, label, accept, { title: "Accept and go to the next (A)" }) : null,
-      c: may("write") ? action("button.small", review === "corrected" ? "Edit correction" : "Correct", () => this.#correct(cell), { title: "Correct (C)" }) : null,
+    const label = finding.status === "not_found" ? "Accept as not found" : isOpen ? "Accept" : "Accept the run's answer";
+    const canAccept = !isSettled && ["answered", "not_found"].includes(finding.status);
+    const save = (body, goOn) => () => this.#review(cell, body, goOn);
+    const buttons = may("write") && {
+      a: canAccept && action(`button.small${isOpen ? ".primary" : ""}`, label, save({ review: "accepted", answer_id: finding.answer_id }, true), { title: "Accept and go to the next (A)" }),
+      c: action("button.small", review === "corrected" ? "Edit correction" : "Correct", () => this.#correct(cell), { title: "Correct, or add a note (C)" }),
+      d: action("tool", "Not disclosed", save({ review: "corrected", answer: "Not disclosed", note }, isOpen)),
+      p: action("tool", "Pick on the page", () => this.#pick(cell)),
+      u: cell.can_undo && action("tool", "Undo", save({ review: "undo" })),
     };
-    const { a: acceptButton, c: correctButton } = this.#keys;
-    // A stray key must not throw away what a person has typed or accepted.
-    if (review !== "open") this.#keys.a = null;
+    // A stray key must not replace what a person has typed or accepted.
+    this.#keys = isOpen ? { ...buttons, ...digits } : { c: buttons.c, p: buttons.p, u: buttons.u };
     return h(
       "div.row",
       isSettled && badge("Accepted", "good"),
-      acceptButton,
-      correctButton,
-      may("write") && review !== "open" && action("tool", "Undo", () => this.#review({ review: "open" })),
+      Object.values(buttons),
       h("span.grow"),
-      copyLink(location.href),
-      finding.answer_id && h("a.tool", { href: `/answers/${finding.answer_id}` }, "Evidence"),
+      copyLink(),
+      standing.answer_id && h("a.tool", { href: `/answers/${standing.answer_id}` }, "Evidence"),
       h("button.tool", { title: "Next cell (N)", onclick: () => this.#grid.next() }, "Next ›"),
     );
   }
 
-  #correct({ correction, finding }) {
-    const { value, unit, answer, page, note } = correction ?? { value: finding.figure?.value, unit: finding.figure?.unit, page: this.#viewer.page };
-    const fault = h("div");
-    const cancel = () => {
-      this.#draw();
-      this.#grid.focus();
+  #cancel() {
+    this.#draw();
+    this.#grid.focus();
+  }
+
+  #correct(cell) {
+    // After a conflict, which the form reports, saving again is meant.
+    const save = async (body) => {
+      try {
+        await this.#send(cell, body);
+      } catch (error) {
+        if (error.status === 409) cell = this.#place?.cell ?? cell;
+        throw error;
+      }
     };
-    const form = h(
-      "form.stack",
-      h(
-        "div.correction",
-        field("Value", h("input", { name: "value", inputmode: "decimal", value, pattern: "-?\\d+(\\.\\d+)?", title: "Digits, with a point for decimals and no thousands separators" })),
-        field("Unit", h("input", { name: "unit", value: unit, maxlength: 100 })),
-        field("Page", h("input", { name: "page", type: "number", min: 1, max: this.#place.document.page_count, value: page })),
-      ),
-      field("Answer in words", h("input", { name: "answer", value: answer, placeholder: "Where it is not a number, such as “Not disclosed”" })),
-      field("Note", h("input", { name: "note", value: note })),
-      fault,
-      h("div.row", h("button.button.small.primary", "Save"), h("button.button.small", { type: "button", onclick: cancel }, "Cancel")),
-    );
-    form.addEventListener("keydown", (event) => event.key === "Escape" && (event.stopPropagation(), cancel()));
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      const typed = Object.fromEntries(new FormData(form));
-      const [value, page] = [typed.value, typed.page].map((text) => (text === "" ? null : Number(text)));
-      this.#review({ review: "corrected", ...typed, value, page }).catch((error) => fill(fault, notice(error.message, "bad")));
-    });
+    const form = correctionForm(cell, this.#place.document.page_count, save, () => this.#cancel());
     this.#keys = {};
     fill(this.#body, this.#heading(), form);
     form.elements.value.select();
   }
 
-  async #review(body, goOn = false) {
+  #pick(cell) {
+    const save = (body) => this.#review(cell, body);
+    const cancel = h("button.button.small", { type: "button", onclick: () => this.#cancel() }, "Cancel");
+    this.#keys = {};
+    fill(this.#body, this.#heading(), h("form.row", h("span.grow", "Click a value on the page. You can turn to another."), cancel));
+    this.#viewer.offerBoxes((page) => factBoxes(cell.document_id, page, cell.note, save));
+  }
+
+  /** A conflict shows the cell as the other person left it. */
+  async #review(cell, body, goOn) {
+    try {
+      await this.#send(cell, body, goOn);
+    } catch (error) {
+      if (error.status === 409 && this.#place) this.#draw();
+      throw error;
+    }
+  }
+
+  async #send({ revision }, body, goOn = false) {
     const place = this.#place;
     try {
-      this.#grid.put(await put(this.#pathOf(place), body));
-      if (place !== this.#place) return;
-      this.#draw();
-      if (goOn) this.#grid.next();
-      else this.#grid.focus();
-    } finally {
-      this.#onReviewed();
+      this.#grid.put(await put(this.#pathOf(place), { ...body, revision }));
+    } catch (error) {
+      await this.#onReviewed();
+      throw error;
     }
+    this.#onReviewed();
+    if (place !== this.#place) return;
+    this.#draw();
+    if (goOn) this.#grid.next();
+    else this.#grid.focus();
   }
 }
 
-function correctionView({ value, unit, answer, page, note }) {
-  const said = joined(value !== null && `${number(value)} ${unit}`, answer, page && `page ${page}`);
-  return notice([h("strong", "Corrected: "), said, note && h("span.small.line", note)], "info");
+function unlikeness({ unlike, unit, period, basis }, norm) {
+  const parts = { unit: [unit, norm.unit], period: [period, norm.year], basis: [basis, norm.basis] };
+  return unlike.map((part) => `Its ${part} is ${parts[part][0] || "not stated"}, and the others' is ${parts[part][1] || "not stated"}.`).join(" ");
 }
 
 function findingView({ status, answer, numbers, reason }, show, isOverruled) {

@@ -1,13 +1,14 @@
 // A questionnaire's grid: a row for each question and a column for each document.
 
 import { fill, h, onKeys } from "../dom.js";
-import { about, DOCUMENT_STATUS, joined, number } from "../parts/words.js";
+import { about, count, DOCUMENT_STATUS, joined, quantity } from "../parts/words.js";
 import { badge, empty } from "../parts/states.js";
 
 export const FILTERS = {
   all: ["All", () => true],
   review: ["To review", (cell) => cell?.status === "answered" && cell.review === "open"],
   unanswered: ["Unanswered", (cell) => cell?.status !== "answered" && (cell?.review ?? "open") === "open"],
+  unlike: ["Unlike the others", (cell) => cell?.unlike.length > 0],
   changed: ["Changed", (cell) => Boolean(cell?.changed)],
   reviewed: ["Reviewed", (cell) => Boolean(cell) && cell.review !== "open"],
 };
@@ -15,6 +16,7 @@ const NO_ANSWER = { not_found: "Not found", failed: "Failed", evidence_only: "No
 
 /** A place is {row, column, question, document, cell, button}; `cell` comes when a run fills it. */
 export class Grid {
+  norms = []; // for each question, the unit, year and basis that most of its values have
   #rows;
   #columnOf;
   #sections = [];
@@ -43,9 +45,18 @@ export class Grid {
     onKeys(this.node, { ArrowUp: move(-1, 0), ArrowDown: move(1, 0), ArrowLeft: move(0, -1), ArrowRight: move(0, 1) });
   }
 
+  /** True if they have changed, and with them perhaps every cell's unit. */
+  setNorms(norms) {
+    const isChanged = JSON.stringify(norms) !== JSON.stringify(this.norms);
+    this.norms = norms;
+    this.#rows.forEach(({ question, summary }, row) => fill(summary, joined(question.reference, norms[row]?.unit, norms[row]?.year, norms[row]?.basis)));
+    return isChanged;
+  }
+
   put(cell) {
-    const place = this.#rows[cell.question - 1].places[this.#columnOf.get(cell.document_id)];
-    if (place.cell?.revision >= cell.revision) return;
+    const place = this.#rows[cell.question - 1]?.places[this.#columnOf.get(cell.document_id)];
+    const isSame = (old) => old?.revision === cell.revision && old.unit === cell.unit && old.unlike.join() === cell.unlike.join();
+    if (!place || place.cell?.revision > cell.revision || isSame(place.cell)) return;
     place.cell = cell;
     place.button.className = `cell ${cell.status} ${cell.review}`;
     fill(place.button, cellContents(cell));
@@ -132,8 +143,9 @@ export class Grid {
       place.button = h("button.cell", { tabindex: -1, onclick: () => this.#choose(place) }, h("span.muted", { title: "Not filled yet" }, "·"));
       return place;
     });
-    const head = h("th", { scope: "row", dir: "auto" }, question.text, question.reference && h("span.reference", question.reference));
-    return { question, places, node: h("tr", head, places.map((place) => h("td", place.button))) };
+    const summary = h("span.reference");
+    const head = h("th", { scope: "row", dir: "auto" }, question.text, summary);
+    return { question, summary, places, node: h("tr", head, places.map((place) => h("td", place.button))) };
   }
 }
 
@@ -146,11 +158,19 @@ function columnHead(each) {
   );
 }
 
-function cellContents({ status, shown, value, unit, origin, period, page, review, changed }) {
-  const text = origin === "entered" ? `${number(value)} ${unit}` : shown;
+function cellContents({ status, shown, value, unit, converted, origin, period, basis, unlike, page, candidate_count, note, review, changed }) {
+  const text = value === null ? shown : quantity(value, unit);
+  const otherwise = candidate_count > 0 && review === "open" ? count(candidate_count, "candidate") : NO_ANSWER[status];
   const where = page && `${status === "answered" ? "" : "see "}p. ${page}`;
   return [
-    h("span.value", { class: origin, dir: "auto" }, text || NO_ANSWER[status]),
-    h("span.marks", joined(period, where, ["computed", "estimated"].includes(origin) && origin), review !== "open" && h("span.verdict", review), changed && badge("changed", "warn")),
+    h("span.value", { class: origin, dir: "auto" }, text || otherwise),
+    converted && h("span.marks", `printed as ${shown}`),
+    h(
+      "span.marks",
+      joined(period, basis, where, ["computed", "estimated"].includes(origin) && origin, note && "note"),
+      review !== "open" && h("span.verdict", review),
+      unlike.length > 0 && badge(`other ${unlike.join(", ")}`, "warn"),
+      changed && badge("changed", "warn"),
+    ),
   ];
 }

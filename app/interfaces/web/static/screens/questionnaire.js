@@ -8,6 +8,7 @@ import { empty, notice, progress, setTitle, toast } from "../parts/states.js";
 import { count, joined, number } from "../parts/words.js";
 import { CellPanel } from "./cell.js";
 import { FILTERS, Grid } from "./grid.js";
+import { editQuestions } from "./questions.js";
 
 const DOCUMENTS_AT_ONCE = 100;
 const CELLS_AT_ONCE = 1000;
@@ -29,7 +30,10 @@ export async function render(id) {
   let buttonsFor = null; // they are drawn again only for another run or state, to keep the focus
 
   async function refresh() {
+    const asked = JSON.stringify(state.questions);
     state = await get(path);
+    if (JSON.stringify(state.questions) !== asked) return location.reload();
+    if (grid.setNorms(state.norms)) revision = 0;
     const only = documents.map((each) => `&document=${each.id}`).join("");
     for (let more = true; more; ) {
       const { items } = await get(`${path}/cells?brief=true&limit=${CELLS_AT_ONCE}&since=${revision}${only}`);
@@ -62,6 +66,7 @@ export async function render(id) {
   if (await refresh()) follow();
   if (linked >= 0 && query.has("question")) grid.open(query.get("document"), Number(query.get("question")));
 
+  const edit = async () => (await editQuestions(state.questions, path)) && location.assign(state.url);
   const remove = async () => (await confirmDeletion(state.name, "Its cells go. The documents stay.", path)) && location.assign("/questionnaires");
   const top = h(
     "div.stack.grid-top",
@@ -76,7 +81,7 @@ export async function render(id) {
       chips("Cells to show", counts.map(([key, slot]) => [key, [FILTERS[key][0], " ", slot]]), "all", (key) => grid.filter(key)),
       h("span.grow"),
       pager(state, first),
-      may("write") && [action("tool", "Add documents", () => addDocuments(state, path)), action("tool", "Delete", remove)],
+      may("write") && [action("tool", "Edit questions", edit), action("tool", "Add documents", () => addDocuments(state, path)), action("tool", "Delete", remove)],
     ),
   );
   const none = empty("It has no documents", "They have all been deleted. Add others to use its questions again.");

@@ -4,8 +4,9 @@ import { allDocuments, get, isOpen, may, poll, post } from "../api.js";
 import { fill, h } from "../dom.js";
 import { action, chips, dialog, field } from "../parts/controls.js";
 import { documentPicker } from "../parts/picker.js";
-import { badge, empty, setTitle } from "../parts/states.js";
+import { badge, empty, load, setTitle } from "../parts/states.js";
 import { count, number, when } from "../parts/words.js";
+import { filePreview } from "./questions.js";
 
 export async function render() {
   setTitle("Questionnaires");
@@ -54,15 +55,20 @@ async function create() {
     return dialog({ title: "The library is empty", body, confirm: "Add documents", submit: () => location.assign("/library") });
   }
   const chosen = new Set(documents.map((each) => each.id));
+  const starter = (set, text) =>
+    h("p.muted", text, " ", h("a", { href: `/v1/questionnaires/starter.csv?set=${set}` }, "Download it to edit."), h("input", { type: "hidden", name: "starter", value: set }));
+  const preview = h("div.stack", h("p.muted.small", "XLSX or CSV with a Question column, and perhaps Reference, Topic, Unit and Years. Or text, with one on each line."));
+  const onchange = ({ target }) => target.files[0] && load(preview, () => filePreview(target.files[0]), "Reading…");
   const sources = {
-    starter: h("p.muted", "Emissions, energy, water, waste, workforce, safety, board and tax, mapped to GRI disclosures. ", h("a", { href: "/v1/questionnaires/starter.csv" }, "Download it to edit.")),
-    file: h("div.stack", h("input", { type: "file", name: "file", required: true, accept: ".xlsx,.xlsm,.csv,.tsv,.txt,.md,.jsonl,.json", "aria-label": "Question file" }), h("p.muted.small", "XLSX or CSV with a Question column, and perhaps Reference and Topic. Or text, with one on each line.")),
+    esg: starter("esg", "Emissions, climate plans, energy, water, waste, workforce, safety, board and tax, mapped to GRI disclosures."),
+    financial: starter("financial", "Results, balance sheet and cash flow."),
+    file: h("div.stack", h("input", { type: "file", name: "file", required: true, accept: ".xlsx,.xlsm,.csv,.tsv,.txt,.md,.jsonl,.json", "aria-label": "Question file", onchange }), preview),
     typed: h("textarea", { name: "typed", rows: 5, required: true, "aria-label": "Questions", placeholder: "One question on each line" }),
   };
-  const source = h("div", sources.starter);
+  const source = h("div", sources.esg);
   const body = [
     field("Name", h("input", { name: "name", maxlength: 200, placeholder: "Optional" })),
-    h("div.field", h("span", "Questions"), chips("Questions", [["starter", "ESG starter set"], ["file", "Upload a file"], ["typed", "Type them"]], "starter", (kind) => fill(source, sources[kind]))),
+    h("div.field", h("span", "Questions"), chips("Questions", [["esg", "ESG starter set"], ["financial", "Financial set"], ["file", "Upload a file"], ["typed", "Type them"]], "esg", (kind) => fill(source, sources[kind]))),
     source,
     h("div.field", h("span", "Documents"), documentPicker(documents, chosen)),
   ];
@@ -71,7 +77,6 @@ async function create() {
     if (chosen.size === 0) throw new Error("Choose at least one document.");
     if (form.has("typed")) form.set("file", new File([form.get("typed")], "Questions.txt"));
     form.delete("typed");
-    form.set("starter", !form.has("file"));
     form.set("documents", [...chosen].join());
     return post("/v1/questionnaires", form);
   }

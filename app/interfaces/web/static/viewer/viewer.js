@@ -29,6 +29,7 @@ export class Viewer {
   #pageCount = 0;
   #turn = 0;
   #onTurn;
+  #boxesOf = null;
   #zoom;
 
   /** `onTurn(page)` takes over turning the pages, for a screen that draws its own boxes. */
@@ -67,6 +68,12 @@ export class Viewer {
     this.#shown = this.#cited = null;
     this.#bar.hidden = true;
     fill(this.#desk, placeholder);
+  }
+
+  /** `boxesOf(page)` gives boxes to draw on each page that is shown, until it is null. */
+  offerBoxes(boxesOf) {
+    this.#boxesOf = boxesOf;
+    if (boxesOf && this.#shown) this.#draw({ ...this.#shown });
   }
 
   /** The other places of what was shown at `turn`: a repeated figure, or a table's pages. */
@@ -108,6 +115,7 @@ export class Viewer {
     fill(this.#overlay);
     try {
       const [found, pages] = await Promise.all([getOnce(path), getOnce(`${path}/pages`)]);
+      if (this.#boxesOf) boxes = await this.#boxesOf(place.page);
       if (this.#shown !== place) return;
       const page = pages.items.find((each) => each.page === place.page);
       this.#label(found, place);

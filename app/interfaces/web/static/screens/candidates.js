@@ -1,0 +1,40 @@
+// Values that a person may pick for a cell: the run's candidates, and any fact on the page.
+
+import { get } from "../api.js";
+import { h } from "../dom.js";
+import { placeOf } from "../parts/answer.js";
+import { action } from "../parts/controls.js";
+import { badge } from "../parts/states.js";
+import { joined } from "../parts/words.js";
+import { rectangle } from "../viewer/viewer.js";
+
+/** The review that makes this value the cell's. */
+function picked({ text, value, unit, period, basis }, { page, box }, row, note) {
+  const worded = value == null ? { answer: text } : { value, unit: unit ?? "" };
+  return { review: "corrected", ...worded, printed: text, period: period ?? "", basis: basis ?? "", page, box, row: row ?? "", note };
+}
+
+/** Gives the list, and its buttons by the digit that presses each. */
+export function candidateList({ candidates, note }, show, save) {
+  const keys = {};
+  const line = (each, at) => {
+    const { citation } = each;
+    keys[at + 1] = action("button.small", ["Pick ", h("kbd.wide-only", at + 1)], () => save(picked(each, citation, citation.labels[0], note)), { "aria-label": `Pick ${each.text}` });
+    const said = h("span.stack.tight", h("strong.clip", each.text), h("span.muted.small.clip", joined(citation.labels[0], each.period, each.basis, placeOf(citation))));
+    return h("div.row.candidate", h("button.source", { onclick: () => show(citation), dir: "auto" }, said), each.proposed && badge("As picked elsewhere", "info"), keys[at + 1]);
+  };
+  const lines = candidates.slice(0, 9).map(line);
+  return [lines.length > 0 && h("div.stack.tight", h("h3", "Candidates"), lines), keys];
+}
+
+/** A box to click over each cell, chart point and figure in a sentence. */
+export async function factBoxes(documentId, page, note, save) {
+  const { items } = await get(`/v1/facts?${new URLSearchParams({ document: documentId, page, limit: 1000 })}`);
+  const area = ({ box: [x0, y0, x1, y1] }) => (x1 - x0) * (y1 - y0);
+  return items
+    .toSorted((a, b) => area(b) - area(a))
+    .map((fact) => {
+      const review = picked({ ...fact, text: fact.text, basis: fact.basis }, fact, fact.row, note);
+      return rectangle("region.pickable", fact.box, { role: "button", "aria-label": joined(fact.row, fact.period, fact.text), onclick: () => save(review) });
+    });
+}
