@@ -51,7 +51,9 @@ def chart_facts(element: Element, chart: Chart, doc: Conventions) -> Iterator[Fa
             headings=tuple(filter(None, [point.category, point.series])),
         )
         near = [read_heading(point.unit), series, category]
-        yield measure_of(_number(point, doc), near, [title, caption]).fact(fact, doc)
+        # Where the reader gave the title's unit to some series only, the others are not in it.
+        far = [] if not point.unit and any(p.unit for p in chart.points) else [title, caption]
+        yield measure_of(_number(point, doc), near, far).fact(fact, doc)
 
 
 def _number(point: Point, doc: Conventions) -> Number:

@@ -20,6 +20,7 @@ SCALE_WORDS = {
 # A lone letter is a scale only on money ("$5m") or as a capital that touches the digits ("5M").
 SCALE_LETTERS = {"k": 10**3, "m": 10**6, "mm": 10**6, "b": 10**9, "t": 10**12}
 SCALE_NAMES = {scale: word for word, scale in reversed(SCALE_WORDS.items())}
+SCALE_NAMES |= {10**4: "× 10,000", 10**8: "× 100 million"}  # East Asian reports count in these
 
 SOME_DOLLAR = "$"  # the text does not say whose
 _SIGNS = {
@@ -141,6 +142,7 @@ CURRENCY_SIGN = rf"(?<![A-Za-z])(?:{_SIGN}|{'|'.join(_CODES.split())})|[$€£¥
 CURRENCY = rf"{CURRENCY_SIGN}|(?i:{'|'.join(_MONEY_WORDS)})"
 SCALE = rf"(?i:(?:{'|'.join(SCALE_WORDS)})s?)"
 _THOUSANDS = r"(?:['’‘]\s?000s?|1[, ]?000|000s?)(?![\d]|[,.]\d)"
+_MYRIADS = r"10,000|10 thousands?|100 millions?"
 _SUBSTANCE = (
     r"(?i:(?:eq\.? ?)?co ?[2₂]\s?(?:-? ?(?:equivalents?|eq\.?|e)(?![a-z]))?"
     r"|carbon dioxide(?: equivalents?)?|ch[4₄])"
@@ -155,7 +157,8 @@ PER = (
 )
 AFTER_A_NUMBER = re.compile(rf"{_BASE}(?:(?<![%％]){PER})?")
 _IN_A_HEADING = re.compile(
-    rf"(?<![^\W_])(?<![’'])(?:(?P<before>{SCALE}(?!s)|{_THOUSANDS}|[kKMB](?=[$€£]|EUR|USD|SEK))\.?"
+    rf"(?<![^\W_])(?<![’'])(?:(?P<before>(?:(?<=[(\[])|(?<=: )|^)(?:{_MYRIADS})"
+    rf"|{SCALE}(?!s)|(?<!\d,){_THOUSANDS}|[kKMB](?=[$€£]|EUR|USD|SEK))\.?"
     rf" ?(?:of )?)?(?:(?P<money>{CURRENCY}|(?<=[kKMB])(?:EUR|USD|SEK))"
     rf"(?:,? (?:amounts )?in)? ?(?P<after>{SCALE}|{_THOUSANDS}|MM|[kKmMbB](?! ?\d))?{_END}"
     rf"|{_BASE})(?:(?<![%％]){PER})?"
@@ -207,6 +210,8 @@ def unit_stated(text: str) -> Stated:
 
 def scale_of(spelling: str) -> int:
     word = spelling.strip().lower()
+    if re.fullmatch(_MYRIADS, word):
+        return 10**8 if "million" in word else 10**4
     if "000" in word:
         return 1000
     return SCALE_WORDS.get(word.removesuffix("s")) or SCALE_LETTERS.get(word, 1)

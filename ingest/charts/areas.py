@@ -7,7 +7,7 @@ from ingest.charts.axes import Axis, axes_of
 from ingest.charts.categories import lines_of
 from ingest.charts.labels import Label
 from ingest.charts.legends import SHADE, Legend
-from ingest.charts.marks import Colour, Mark, colour_gap, is_white
+from ingest.charts.marks import Colour, Mark, colour_gap, is_white, same_colour
 from ingest.charts.panels import Panel, Value
 from ingest.charts.places import named_places, places_of_years
 from ingest.charts.scene import Scene
@@ -62,7 +62,7 @@ def _panel(areas: list[Mark], axis: Axis, scene: Scene, legend: Legend) -> Panel
         if bands is None:
             return Panel("area", box, no_data=why.OVERLAPPING)
         seen = {area: band for area, band in bands.items() if _is_seen(area, x, band, scene)}
-        panel.values += _values(x, name, seen, names, axis)
+        panel.values += _values(x, name, seen, names, axis, box.y1)
         if len(areas) == len(bands) == 2 and bands[areas[0]] != spans[areas[0]]:
             panel.doubt = MAY_OVERLAP
     panel.no_data = "" if panel.values else panel.no_data
@@ -70,13 +70,18 @@ def _panel(areas: list[Mark], axis: Axis, scene: Scene, legend: Legend) -> Panel
 
 
 def _values(
-    x: float, place: Label, bands: dict[Mark, Span], names: dict[Mark, str], axis: Axis
+    x: float,
+    place: Label,
+    bands: dict[Mark, Span],
+    names: dict[Mark, str],
+    axis: Axis,
+    floor: float,
 ) -> list[Value]:
     values: dict[str, Value] = {}
     for area, (top, bottom) in bands.items():
         if area in names and bottom - top > HAIR:
             high, low = axis.value(-top), axis.value(-bottom)
-            stands = -bottom < axis.places[0] + 1 and low > 0  # on an axis that starts above zero
+            stands = bottom > floor - 1 and low > 0  # on an axis that starts above zero
             size = axis.rounded(high if stands else (high - low) * (1 if high + low > 0 else -1))
             box = Rect(x - 2, top, x + 2, bottom)
             value = Value(names[area], place.text, size, box, axis.unit, axis=axis, stacked=True)
@@ -126,4 +131,8 @@ def _is_seen(area: Mark, x: float, band: Span, scene: Scene) -> bool:
         return True
     x = min(max(x, area.box.x0 + 1), area.box.x1 - 1)
     shades = [scene.colour_at(x, top + (bottom - top) * step / 10) for step in range(1, 10)]
-    return sum(colour_gap(shade, area.colour) < SHADE for shade in shades) >= 7
+    seen = min(shades, key=lambda shade: colour_gap(shade, area.colour))  # renders shift colours
+    beyond = [scene.colour_at(x, y) for y in (top - THIN, bottom + THIN)]
+    fills = sum(same_colour(shade, seen) for shade in shades) >= 7
+    runs_on = any(same_colour(shade, seen) for shade in beyond)
+    return colour_gap(seen, area.colour) < 2 * SHADE and fills and not runs_on

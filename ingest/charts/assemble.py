@@ -10,7 +10,7 @@ from ingest.charts.labels import Label
 from ingest.charts.panels import SAME_NAMES, Panel, Reading, Value
 from ingest.charts.scene import Scene, apart
 from ingest.charts.titles import figure_title, panel_title, title_aside, title_below
-from ingest.charts.units import unit_in, whole_unit
+from ingest.charts.units import is_unit, unit_in, whole_unit
 from ingest.layout.parts import shared_width
 from language.text import terms
 from store.geometry import Rect
@@ -36,11 +36,17 @@ def assemble(scene: Scene, panels: list[Panel]) -> Reading:
         title_aside(scene, whole, free) if panels[0].form == "pie" and len(panels) == 1 else []
     ) or (figure_title(scene, whole, top, free) or title_below(whole, used, free))
     headings = [text.text for text in titles]
-    notes = [t.text for t in free if t.text[0] in "(%" and apart(t.box, whole) < 8 * t.size]
+    notes = [
+        t
+        for t in free
+        if (t.text[0] in "(%" or is_unit(t.text)) and apart(t.box, whole) < 8 * t.size
+    ]
     along_axes = {title.text for title in axis_titles}
     values: list[Value] = []
     for panel, name in zip(panels, names, strict=True):
-        context = [name.text if name else "", *reversed(headings), *notes]
+        near = [note.text for note in sorted(notes, key=lambda t: apart(t.box, panel.box))]
+        # Of several plots, each may have a unit line of its own.
+        context = [name.text, *near, *headings[::-1]] if name else [*headings[::-1], *near]
         own = _with_units(_with_upper_bounds(panel.values), context, scene)
         own = [_named(value, name, len(along_axes) > 1) for value in own]
         # Among named plots, a value with no name for its series says nothing.
@@ -92,8 +98,10 @@ def _panel_names(frames: list[Rect], unread: list[Rect], free: list[Label]) -> l
 def _named(value: Value, panel: Label | None, several_axes: bool) -> Value:
     """An axis's title is part of a series' name where it tells the series apart."""
     axis = value.axis.title if value.axis and several_axes else None
-    is_repeated = axis and value.own_scale and set(terms(value.series)) & set(terms(axis.text))
-    path = [text.text for text in (panel, None if is_repeated else axis) if text]
+    if axis and value.series:
+        is_repeated = value.own_scale and set(terms(value.series)) & set(terms(axis.text))
+        axis = None if is_repeated or is_unit(axis.text) else axis
+    path = [text.text for text in (panel, axis) if text]
     return replace(value, series=": ".join(filter(None, [*path, value.series])))
 
 

@@ -112,7 +112,7 @@ def _title(axis: Axis, scene: Scene) -> Label | None:
         text
         for text in (blocks(names) if axis.flat else upright_blocks(names))
         if bool(text.angle) != axis.flat
-        and apart(text.box, axis.box) < 2.2 * text.size
+        and apart(text.box, axis.box) < (2.2 if axis.flat else 3) * text.size
         and span.x0 < along(text.box, axis.flat).centre[0] < span.x1
         and (text.y > axis.box.y1 or not axis.flat)
     ]

@@ -39,11 +39,13 @@ def _value(bar: Bar, series: str, category: str) -> Value | None:
         value = Value(series, category, bar.measured, bar.mark.box, bar.axis.unit)
     else:
         return None
-    return replace(value, axis=bar.axis, own_scale=bar.own_scale)
+    return replace(value, axis=bar.axis, own_scale=bar.own_scale or bar.off_axis)
 
 
-def failed_sum(lane: Lane, scaler: Scaler) -> str:
+def failed_check(lane: Lane, scaler: Scaler) -> str:
     """Where most stacks add up to the number at their end, one that does not is in doubt."""
+    if any(bar.off_axis for bar in lane.bars):
+        return "Its printed values are not on the scale of its axis, so their unit is unsure."
     scene, failed, passed = scaler.scene, [], 0
     for stack in lane.stacks:
         parts, end = printed_parts(stack), number_at_end(stack, lane.flat, scene, scaler.free)

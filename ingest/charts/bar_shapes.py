@@ -27,6 +27,7 @@ class Bar:
     measured: float | None = None
     axis: Axis | None = None
     own_scale: bool = False  # the other bars of its plot are drawn to another
+    off_axis: bool = False  # its number is far from what its axis says
     parts: tuple["Bar", ...] = ()  # the segments of a stack that is taken as one bar
     step: int = 0  # in a waterfall, 1 if it rises and -1 if it falls
 

@@ -64,7 +64,7 @@ def set_values(lane: Lane, scene: Scene, free: set[Label], axis: Axis | None) ->
     for bar in lane.bars:
         bar.label, bar.amount, bar.axis = None, None, axis if on_axis else None
         bar.measured = None if bar in disputed else measured.get(bar)
-        bar.own_scale |= not on_axis
+        bar.off_axis = not on_axis
     for offer in matched:
         offer.bar.label, offer.bar.amount = offer.label, offer.amount
     return bool(matched or measured)

@@ -7,7 +7,7 @@ from itertools import pairwise
 from ingest.charts import bar_series, categories
 from ingest.charts import panels as why
 from ingest.charts.axes import Axis
-from ingest.charts.bar_points import failed_sum, stack_values
+from ingest.charts.bar_points import failed_check, stack_values
 from ingest.charts.bar_scales import Scaler
 from ingest.charts.bar_series import Series
 from ingest.charts.bar_shapes import Bar, Lane, Stack, find_lanes
@@ -163,7 +163,7 @@ class _BarReader:
         panel.values = [value for value in values if counts[value.name] == 1]
         if len(panel.values) < max(2, 0.7 * len(values)):
             return _unread(lane, why.SAME_NAMES if series.names else why.NO_SERIES)
-        panel.doubt = failed_sum(lane, self.scaler)
+        panel.doubt = failed_check(lane, self.scaler)
         return panel
 
     def _uncategorised(self, lane: Lane) -> list[Panel]:

@@ -8,10 +8,9 @@ from statistics import median
 from ingest.charts.amounts import Amount, read_amount
 from ingest.charts.labels import Label, blocks, joined
 from ingest.charts.scene import apart
-from ingest.charts.units import MULTIPLIER
 from language.periods import find_periods
 from language.quantities import find_numbers
-from language.units import CURRENCY_SIGN
+from language.units import CURRENCY_SIGN, unit_stated
 
 MIN_SIZE, MIN_SLOGAN_SIZE = 11, 14  # points
 MAX_SLOGAN_WORDS = 10
@@ -90,10 +89,10 @@ def stated(text: str) -> Amount | None:
 
 def with_unit(amount: Amount, text: str) -> tuple[Amount, str]:
     """The amount with the scale and unit that open the text after it, and the rest of the text."""
-    if (times := MULTIPLIER.match(text)) and not amount.unit:
-        unit, rest = with_unit(Amount("1", 1), text[times.end() :])
-        if unit.unit:
-            return replace(amount, symbol=text.removesuffix(rest).strip()), rest
+    opening = unit_stated(text)
+    if text[:1].isdigit() and opening.unit and not (opening.span[0] or amount.unit):
+        end = opening.span[1]  # a unit with its multiplier: "10,000 tonnes"
+        return replace(amount, symbol=text[:end]), text[end:].strip()
     both = f"{amount.printed} {text}"
     numbers = find_numbers(both)
     end = numbers[0].span[1] if numbers else 0

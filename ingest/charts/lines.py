@@ -243,6 +243,8 @@ def _names(plot: list[Line], legend: Legend, free: list[Label]) -> dict[Line, La
         others = [o.colour for o in plot if colour_gap(o.colour, line.colour) > 0.02]
         twins = len(plot) - len(others) > 1
         near = [t for t in free if apart(t.box, box) < (8 if box.x0 < t.x < box.x1 else 4) * t.size]
+        if len(plot) == 1:  # the title is often set in the colour of a lone line
+            near = [text for text in near if apart(text.box, box) < 1.5 * text.size]
         tinted = [] if twins else text_in_colour(line.colour, others, near)
         if key:
             names[line] = key.name

@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 # Past these a figure is a map, a drawing or a scatter plot.
 MAX_MARKS = 4000
 MAX_LABELS = 800
-TITLE_REACH = 120  # points
+TITLE_REACH = 180  # points
 LEGEND_REACH = 0.4  # of the page
 LABEL_REACH = 4  # ems
 MAX_LABEL_WORDS = 16
@@ -178,13 +178,13 @@ class PageCharts:
         """The text between a figure and the passage, table or figure over it."""
         over = [r for r in self.regions if r.box.y1 < box.y0 + 10 and shared_width(r.box, box) > 0]
         ceiling = max((r.box.y1 for r in over if r not in homes), default=0.0)
-        strip = Rect(box.x0 - 20, max(ceiling, box.y0 - TITLE_REACH), box.x1 + 20, box.y0)
+        strip = Rect(box.x0 - 60, max(ceiling, box.y0 - TITLE_REACH), box.x1 + 20, box.y0)
         labels = self._labels_in(region for region in homes if region.role != "margin")
         return _worded(label for label in labels if strip.holds_centre_of(label.box))
 
     def _wider(self, figure: Region, scene: Scene) -> Scene | None:
         """The figure with the legend and the short texts that layout left beside it."""
-        if len(scene.marks) < 2 and not figure.raster:
+        if len(scene.marks) < 2 and len(scene.amounts) < 2 and not figure.raster:
             return None
         around = self._scene(figure, scene.box.padded(LEGEND_REACH * self.canvas.box.width))
         if len(around.labels) > MAX_LABELS:

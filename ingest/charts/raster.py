@@ -17,7 +17,7 @@ from store.geometry import Rect
 MAX_COLOURS = 14  # charts are drawn in a few flat colours; photographs are not
 _SAME = 14  # of 255: what JPEG does to a flat colour
 _RAYS = 720
-MIN_FLAT = 0.45  # of the pixels; a photograph has fewer
+MIN_FLAT = 0.3  # of the pixels; a photograph has fewer
 MIN_SIDE = 20  # pixels
 
 

@@ -2,7 +2,7 @@
 
 from ingest.charts.amounts import read_amount
 from ingest.charts.callouts import is_comparison
-from ingest.charts.labels import Label, blocks, has_words, is_note, joined
+from ingest.charts.labels import Label, blocks, continues, has_words, is_note, joined
 from ingest.charts.scene import Scene, apart
 from ingest.charts.units import is_unit, unit_in
 from language.quantities import find_numbers
@@ -17,8 +17,11 @@ def figure_title(scene: Scene, plots: Rect, top: float, free: list[Label]) -> li
     lines = _whole_lines([label for label in free if label.y < top] + scene.above)
     texts = [text for text in blocks(lines) if _may_head(text)]
     asides = [line for line in lines if read_amount(line.text) or is_comparison(line.text)]
-    texts = [t for t in texts if t.box.x1 > scene.box.x0 and t.box.x0 < plots.x1 + 4 * t.size]
-    texts = [t for t in texts if t.box.x1 > plots.x0 or t.box.x0 > scene.box.x0 - 2 * t.size]
+    heads = [t for t in texts if t.box.x1 > scene.box.x0 and t.box.x0 < plots.x1 + 4 * t.size]
+    heads = [t for t in heads if t.box.x1 > plots.x0 or t.box.x0 > scene.box.x0 - 2 * t.size]
+    # A short unit line under a title may end before the plot begins.
+    left = [text for text in texts if text.x < plots.x0 and text not in heads]
+    texts = heads + [text for text in left if any(continues(head, text, 1) for head in heads)]
     found: list[Label] = []
     for text in sorted(texts, key=lambda text: (-round(text.box.y1 / 4), -text.x)):
         outside = text.y < scene.box.y0
@@ -70,7 +73,8 @@ def _heads_from_afar(text: Label, figure: Rect, plots: Rect) -> bool:
     """Short bars leave a wide space under their title, which is still set in line with them."""
     offset = min(abs(text.box.x0 - figure.x0), abs(text.x - plots.centre[0]))
     is_short = len(text.text.split()) <= SHORT_TITLE_WORDS and text.box.width < 1.2 * figure.width
-    return is_short and not text.text[0].islower() and offset < 1.5 * text.size
+    is_title = text.text[0].isupper() and (text.bold or offset < 1.5 * text.size)
+    return is_short and (is_title or bool(unit_in(text.text)))
 
 
 def title_aside(scene: Scene, plot: Rect, free: list[Label]) -> list[Label]:

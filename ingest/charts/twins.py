@@ -16,7 +16,11 @@ def twins(scene: Scene) -> list[Scene]:
     """The two sides of the first cut that parts two titles; none if there is no such cut."""
     texts = [t for t in blocks(scene.labels + scene.above) if has_words(t) and not t.angle]
     inside = [text for text in texts if text.y > scene.box.y0]
-    over = [t for t in texts if scene.box.y0 - t.y > 0 and scene.box.y0 - t.box.y1 < _gap(t)]
+    over = [text for text in texts if text.y < scene.box.y0 and _stands_out(text, scene)]
+    lowest = max((text.box.y0 for text in over), default=0.0)
+    if any(_stands_out(text, scene) for text in inside[:2]):
+        lowest = scene.box.y0
+    over = [text for text in over if lowest - text.box.y1 < _gap(text)]
     heads = [text for text in over + inside[:2] if _stands_out(text, scene)]
     if not heads:
         return []
@@ -66,7 +70,12 @@ def _channel(scene: Scene, first: Label, second: Label, beside: bool) -> tuple[f
             gaps.append((reached, low))
         reached = max(reached, high)
     gaps = [(low, high) for low, high in gaps if high - low > MIN_CHANNEL * scene.em]
-    return max(gaps, key=lambda gap: gap[1] - gap[0] if beside else gap[1], default=None)
+    if not beside:
+        return max(gaps, default=None)
+    # A title that is set flush left marks where its chart starts.
+    flush = [gap for gap in gaps if abs(gap[1] - second.box.x0) < second.size]
+    is_flush = abs(first.box.x0 - min(low for low, _ in spans)) < first.size
+    return max(flush if flush and is_flush else gaps, key=lambda gap: gap[1] - gap[0], default=None)
 
 
 def _is_backdrop(box: Rect, scene: Scene) -> bool:

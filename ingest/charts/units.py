@@ -2,14 +2,13 @@
 
 import re
 
-from language.units import SCALE_NAMES, is_money, unit_stated, units_stated
+from language.units import SCALE_NAMES, is_money, kind_of, unit_stated, units_stated
 
 MAX_UNIT_WORDS = 5
 _ASIDE = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]|([Uu]nits? ?: ?(?:[^,;()]|,(?=\d))+)")
 _INTRODUCED = re.compile(r"(?:[Uu]nits? ?: ?|[Ii]n )?")
 _PERCENT = re.compile(r"(?<![\d.] )(?<!\d)%|^(?:percent(?:age)?|per cent)\b", re.IGNORECASE)
 _SET_APART = re.compile(r"(?:^|[,:|–-]|\b[Ii]n) ?$")
-MULTIPLIER = re.compile(r"^10*(?:,000)+ ?(?=[^\W\d])")  # as in "10,000 tonnes"
 
 
 def unit_in(text: str) -> str:
@@ -29,6 +28,10 @@ def unit_in(text: str) -> str:
     start, end = stated[0].span
     for following in stated[1:]:
         end = following.span[1] if text[end : following.span[0]] in (" ", " of ") else end
+    # "Euro area sales" and "Years of service" only open with the name of a unit.
+    is_word = start == 0 and text[:end].istitle() and text[:end].isalpha() and text[end:]
+    if is_word and (kind_of(stated[0].unit) == "time" or not text.startswith(" of ", end)):
+        return ""
     counted = re.match(r" of \w+$", text[end:])  # "millions of users"
     return text[start : end + (counted.end() if counted else 0)]
 
@@ -38,7 +41,7 @@ def _in_aside(aside: str) -> str:
         wording = part[_INTRODUCED.match(part).end() :].strip()  # type: ignore[union-attr]
         if _PERCENT.search(wording):
             return "%"
-        stated = unit_stated(f"({MULTIPLIER.sub('', wording)})")
+        stated = unit_stated(f"({wording})")
         is_known = (stated.unit or stated.scale > 1) and len(wording.split()) <= MAX_UNIT_WORDS
         if is_known or re.match(r"(?i)units? ?:", part):
             return wording

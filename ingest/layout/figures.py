@@ -56,6 +56,8 @@ def _one_to_a_title(
     for left, right in permutations(titles, 2):
         if shared_height(left.box, right.box) > 0 and left.box.x1 < right.box.x0:
             between = box._replace(x0=left.box.centre[0], x1=right.box.centre[0])
+            if abs(left.box.x0 - box.x0) < em:  # titles set flush left mark where charts start
+                between = between._replace(x0=right.box.x0 - 4 * em, x1=right.box.x0 + 4 * em)
             start, end = _widest_channel(canvas, between)
             if end - start > 1.5 * em:
                 sides = box._replace(x1=start), box._replace(x0=end)
@@ -73,7 +75,7 @@ def _one_to_a_title(
 def _widest_channel(canvas: Canvas, area: Rect) -> tuple[float, float]:
     rows, columns = canvas.window(area)
     inked = (np.flatnonzero(canvas.edges[rows, columns].any(axis=0)) + columns.start) / canvas.scale
-    return max(pairwise(inked.tolist()), key=lambda pair: pair[1] - pair[0], default=(0.0, 0.0))
+    return max(pairwise([area.x0, *inked.tolist(), area.x1]), key=lambda pair: pair[1] - pair[0])
 
 
 def _round_about(text: Region, figures: list[Region]) -> list[Region]:

@@ -1,7 +1,8 @@
 """Which painted marks make pictures, and which only frame, shade or underline the text."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 import cv2
 import numpy as np
@@ -14,6 +15,8 @@ from store.geometry import Rect
 
 BACKDROP = 0.7  # of the page's area
 SIGN = 50.0  # points: logos and warning signs
+MAX_BAR = 80.0  # points thick
+BAR_SPACING = 4  # times their thickness, at the most
 SPECK = 7.0  # points: bullets and dots
 
 
@@ -110,7 +113,34 @@ def drawings(
     """Groups of touching marks, once those that serve the text are set aside."""
     free = _not_furniture(marks, regions)
     groups = [part for group in _groups(canvas, free) for part in _off_the_rule(canvas, group)]
+    groups = _with_bars_together(groups)
     return [(Rect.around(mark.box for mark in group), group) for group in groups]
+
+
+def _with_bars_together(groups: list[list[Mark]]) -> list[list[Mark]]:
+    """Bars with no axis line touch nothing, but are equally thick and stand on one base."""
+    for turn in (0, 90):
+        rest, aligned = [], defaultdict(list)
+        for group in groups:
+            box = Rect.around(mark.box for mark in group).turned(turn)
+            if all(m.form != "image" for m in group) and SPECK / 2 < box.height < MAX_BAR:
+                aligned[round(box.x0), round(box.height)].append((box, group))
+            else:
+                rest.append(group)
+        for bars in aligned.values():
+            bars.sort(key=lambda bar: bar[0].y0)
+            cuts = [
+                at
+                for at, ((upper, _), (lower, _)) in enumerate(pairwise(bars), 1)
+                if lower.y0 - upper.y1 > BAR_SPACING * max(upper.height, SPECK)
+            ]
+            for start, end in pairwise([0, *cuts, len(bars)]):
+                plot = [group for _, group in bars[start:end]]
+                lengths = {round(box.width) for box, _ in bars[start:end]}
+                is_plot = len(plot) > 2 and len(lengths) > 1
+                rest += [[mark for group in plot for mark in group]] if is_plot else plot
+        groups = rest
+    return groups
 
 
 def _groups(canvas: Canvas, marks: list[Mark]) -> list[list[Mark]]:

@@ -100,3 +100,36 @@ def test_a_raised_ending_makes_a_rank_and_is_not_its_name():
     drawing.text(60, 122, "in the league", align=0)
     [point] = drawing.read().points
     assert (point.category, point.printed) == ("in the league", "14th")
+
+
+def test_last_years_value_under_a_tile_is_a_point_of_its_own():
+    drawing = Drawing()
+    drawing.text(60, 80, "Capital spend in 2024", align=0)
+    drawing.text(60, 100, "$130m", size=24, align=0)
+    drawing.text(60, 120, "(2023: $128m)", align=0)
+    assert table(drawing.read()) == {
+        ("", "Capital spend in 2024"): 130,
+        ("", "Capital spend – 2023"): 128,
+    }
+
+
+def test_a_comparison_does_not_lend_a_tile_its_year():
+    [point] = tiles(("4.8Mt", "CO2e Scope 1 (7% down from 2022)")).read().points
+    assert (point.category, point.unit) == ("Scope 1", "Mt CO2e")
+
+
+def test_a_quantity_may_open_a_phrase_in_large_type():
+    [point] = tiles(("64% less", "waste sent to landfill")).read().points
+    assert (point.value, point.category) == (64, "less – waste sent to landfill")
+
+
+def test_captions_on_a_map_give_their_amounts():
+    drawing = Drawing()
+    for x, y, name, amount in [
+        (60, 80, "Chile", 0.5),
+        (300, 120, "Ghana", 1.8),
+        (150, 250, "Peru", 3),
+    ]:
+        drawing.text(x, y, name, align=0, font="hebo")
+        drawing.text(x + 8, y + 11, f"Water: {amount} ML", align=0)
+    assert table(drawing.read())["", "Ghana Water"] == 1.8

@@ -41,3 +41,19 @@ def test_a_chart_in_a_report_is_read_with_its_title_and_unit(tmp_path, draw, uni
     assert some.items() <= table(chart).items() and len(chart.points) == count
     assert chart.title == "Energy use (GWh)"
     assert {point.unit for point in chart.points} == {unit}
+
+
+@pytest.mark.parametrize("form", ["bar", "plot"])
+def test_raster_bars_and_lines_are_measured_against_their_axis(tmp_path, form):
+    figure = Figure(figsize=(6, 4), layout="constrained")
+    plot = figure.subplots()
+    values = {"2021": 310, "2022": 255, "2023": 420, "2024": 380}
+    getattr(plot, form)(list(values), list(values.values()))
+    plot.set(title="Energy use (GWh)", ylim=(0, 500))
+    figure.savefig(pdf := io.BytesIO(), format="pdf")
+    on_a_page(pdf.getvalue(), raster=True).save(tmp_path / "report.pdf")
+
+    [chart] = [b.chart for b in read_page(tmp_path / "report.pdf", 1)[0].blocks if b.chart]
+
+    assert table(chart) == pytest.approx({("", y): v for y, v in values.items()}, abs=6)
+    assert all(point.measured and point.unit == "GWh" for point in chart.points)
