@@ -1,5 +1,6 @@
 """Questionnaires, as REST and the command line's `--json` both show them."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from pydantic import BaseModel, Field
@@ -130,8 +131,16 @@ class CellOut(BriefCell):
     can_undo: bool
 
     @classmethod
-    def of(cls, entry: Entry, norm: Norm | None = None) -> "CellOut":
-        old = entry.changed_from
+    def of(
+        cls, entry: Entry, norm: Norm | None = None, proposed: Sequence[Alternative] = ()
+    ) -> "CellOut":
+        old, cited = entry.changed_from, entry.standing.cited
+        places = {(cited.page, cited.box)} if cited and entry.standing.figure else set()
+        candidates = []
+        for each in (*proposed, *entry.finding.candidates):
+            if (place := (each.citation.page, each.citation.box)) not in places:
+                places.add(place)
+                candidates.append(each)
         return cls(
             **dict(BriefCell.of(entry, norm)),
             answer=answer_of(entry),
@@ -140,7 +149,7 @@ class CellOut(BriefCell):
             changed_from=FindingOut.of(old) if old else None,
             accepted=FindingOut.of(entry.accepted) if entry.accepted else None,
             correction=entry.amendment,
-            candidates=[CandidateOut.of(each) for each in entry.finding.candidates],
+            candidates=[CandidateOut.of(each, each in proposed) for each in candidates],
             history=[ReviewOut.of(review) for review in entry.history],
             can_undo=bool(entry.steps),
         )

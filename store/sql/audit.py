@@ -19,7 +19,7 @@ from store.questionnaires import Entry
 from store.repairs import Repair
 from store.sql.database import Database
 from store.sql.facts import FactRow, FactSetRow
-from store.sql.questionnaires import EntryRow
+from store.sql.questionnaire_tables import EntryRow
 from store.sql.tables import (
     RETIRED,
     AnswerRow,

@@ -6,7 +6,7 @@ from store.errors import Conflict
 from store.sql.database import Database
 from store.sql.documents import no_such_document
 from store.sql.jobs import OPEN
-from store.sql.questionnaires import QuestionnaireCollectionRow, QuestionnaireDocumentRow
+from store.sql.questionnaire_tables import QuestionnaireCollectionRow, QuestionnaireDocumentRow
 from store.sql.tables import AnswerCollectionRow, AnswerSourceRow, DocumentRow, ElementRow, JobRow
 
 

@@ -1,66 +1,33 @@
-"""Questionnaires and their cells. A document's cells, reviews included, cascade from its row."""
+"""Questionnaires and their cells."""
 
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
-from datetime import UTC, datetime
+from datetime import UTC
 from typing import Any
 
-from sqlalchemy import ColumnElement, Index, true
+from sqlalchemy import ColumnElement, true
 from sqlalchemy import select as select_any
-from sqlmodel import Field, Session, SQLModel, col, delete, func, select, update
+from sqlmodel import Session, col, delete, func, select, update
 
 from store.documents import Document, Visible
 from store.errors import Conflict, NotFound
-from store.packing import pack, unpack
+from store.packing import unpack
 from store.questionnaires import Entry, Norm, Question, Questionnaire, Tally, norm_of
 from store.sql.database import Database
 from store.sql.jobs import OPEN, new_job
-from store.sql.tables import AnswerRow, JobRow, json_field, moment, owner
+from store.sql.questionnaire_tables import (
+    EntryRow,
+    QuestionnaireCollectionRow,
+    QuestionnaireDocumentRow,
+    QuestionnaireRow,
+    entry_row,
+)
+from store.sql.tables import AnswerRow, JobRow
 
 JOB = "questionnaire"
 IDS_AT_ONCE = 500
-
-
-class QuestionnaireRow(SQLModel, table=True):
-    __tablename__ = "questionnaire"
-    id: str = Field(primary_key=True)
-    name: str
-    questions: list[Any] = json_field(list)
-    revision: int = 0
-    created_at: datetime = moment()
-
-
-class QuestionnaireCollectionRow(SQLModel, table=True):
-    """A collection that it has drawn on. A reader must be able to see them all."""
-
-    __tablename__ = "questionnaire_collection"
-    questionnaire_id: str = owner("questionnaire")
-    collection: str = Field(primary_key=True)
-
-
-class QuestionnaireDocumentRow(SQLModel, table=True):
-    __tablename__ = "questionnaire_document"
-    questionnaire_id: str = owner("questionnaire")
-    document_id: str = owner("document", index=True)
-
-
-class EntryRow(SQLModel, table=True):
-    __tablename__ = "questionnaire_cell"
-    __table_args__ = (Index("ix_questionnaire_cell_revision", "questionnaire_id", "revision"),)
-    questionnaire_id: str = owner("questionnaire")
-    document_id: str = owner("document", index=True)
-    question: int = Field(primary_key=True)
-    job_id: str  # the run that last filled it; empty once its question is reworded
-    revision: int
-    status: str
-    verdict: str
-    changed: bool
-    unit: str | None = None  # None where it has no value
-    year: int | None = None
-    basis: str = ""
-    content: bytes
 
 
 class Questionnaires:
@@ -257,24 +224,6 @@ class Questionnaires:
         row = QuestionnaireCollectionRow
         first, *others = session.exec(select(row.collection).where(row.questionnaire_id == key))
         session.add(new_job(JOB, key, None if others else first, {"again": again}))
-
-
-def entry_row(key: str, entry: Entry, job_id: str) -> dict[str, Any]:
-    measure = entry.measure
-    return {
-        "questionnaire_id": key,
-        "document_id": entry.document_id,
-        "question": entry.question,
-        "job_id": job_id,
-        "revision": entry.revision,
-        "status": entry.standing.status,
-        "verdict": entry.verdict,
-        "changed": entry.changed_from is not None,
-        "unit": None if measure.value is None else measure.unit,
-        "year": measure.year,
-        "basis": measure.basis,
-        "content": pack(entry),
-    }
 
 
 def _no_such(key: str) -> NotFound:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import getpass
 from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -21,14 +20,12 @@ from app.interfaces.commands.common import (
     say_json,
     scope_of,
 )
-from app.interfaces.commands.documents import Named
 from app.interfaces.commands.progress import follow
 from store.errors import BadInput, Conflict, NotFound
 
 if TYPE_CHECKING:
     from app.exhibit import Exhibit
     from app.use_cases.questionnaires.grid import Grid
-    from app.use_cases.questionnaires.reviewing import CellReview
     from store.questionnaires import Entry, Norm
 
 commands = typer.Typer()
@@ -36,7 +33,6 @@ group = typer.Typer(help="Put the same questions to many documents.", no_args_is
 commands.add_typer(group, name="questionnaire")
 
 Which = Annotated[str, typer.Argument(metavar="QUESTIONNAIRE", help="Its id or name.")]
-Number = Annotated[int, typer.Argument(min=1, max=10**6, help="The question's number, from 1.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="An .xlsx or .csv to write.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 
@@ -92,7 +88,7 @@ def run(
 
     _check_output(output, overwrite)
     with open_exhibit() as exhibit:
-        found = _grid(exhibit, which)
+        found = named_grid(exhibit, which)
         if add or not (found.job and found.job.is_open):
             adding = scope_of(exhibit, add) if add else None
             grid.run(exhibit, found.questionnaire.id, not empty, adding)
@@ -124,7 +120,7 @@ def show(
     from app.use_cases.questionnaires.grid import cells_of
 
     with open_exhibit() as exhibit:
-        found = _grid(exhibit, which)
+        found = named_grid(exhibit, which)
         entries = cells_of(exhibit, found.questionnaire.id)
         places = {document.id: at for at, document in enumerate(found.documents)}
         entries = [
@@ -149,52 +145,6 @@ def show(
 
 
 @group.command()
-def accept(which: Which, document: Named, number: Number) -> None:
-    """Accept a cell's latest answer."""
-    with open_exhibit() as exhibit:
-        _cell(exhibit, which, document, number).accept()
-    say("Accepted.")
-
-
-@group.command()
-def correct(
-    which: Which,
-    document: Named,
-    number: Number,
-    value: float | None = None,
-    unit: str = "",
-    answer: Annotated[str, typer.Option(help="The answer in words.")] = "",
-    page: int | None = None,
-    note: str = "",
-    period: str = "",
-    basis: str = "",
-) -> None:
-    """Give a cell your own answer, or only a note."""
-    from store.questionnaires import Amendment
-
-    with open_exhibit() as exhibit:
-        amendment = Amendment(answer, value, unit, page, note, period, basis)
-        _cell(exhibit, which, document, number).correct(amendment)
-    say("Corrected.")
-
-
-@group.command()
-def reopen(which: Which, document: Named, number: Number) -> None:
-    """Take back a cell's acceptance or correction."""
-    with open_exhibit() as exhibit:
-        _cell(exhibit, which, document, number).reopen()
-    say("Reopened.")
-
-
-@group.command()
-def undo(which: Which, document: Named, number: Number) -> None:
-    """Take back the last step of a cell's review."""
-    with open_exhibit() as exhibit:
-        _cell(exhibit, which, document, number).undo()
-    say("Undone.")
-
-
-@group.command()
 def export(
     which: Which,
     output: Annotated[Path, typer.Argument(help="An .xlsx or .csv to write.")],
@@ -203,7 +153,7 @@ def export(
     """Write the values, units, pages and links to a spreadsheet."""
     _check_output(output, overwrite)
     with open_exhibit() as exhibit:
-        _write(exhibit, _grid(exhibit, which), output)
+        _write(exhibit, named_grid(exhibit, which), output)
 
 
 @group.command()
@@ -215,11 +165,11 @@ def delete(
     from app.use_cases.questionnaires import grid
 
     with open_exhibit() as exhibit:
-        grid.delete(exhibit, _grid(exhibit, which).questionnaire.id, confirm)
+        grid.delete(exhibit, named_grid(exhibit, which).questionnaire.id, confirm)
     say(f"Deleted {which}.")
 
 
-def _grid(exhibit: Exhibit, which: str) -> Grid:
+def named_grid(exhibit: Exhibit, which: str) -> Grid:
     from app.use_cases.questionnaires.grid import grid_of, ids_named
 
     ids = ids_named(exhibit, which)
@@ -230,18 +180,6 @@ def _grid(exhibit: Exhibit, which: str) -> Grid:
     if len(ids) > 1:
         raise BadInput(f"{len(ids)} are called {which!r}.", f"Use an id: {', '.join(ids)}.")
     return grid_of(exhibit, ids[0])
-
-
-def _cell(exhibit: Exhibit, which: str, name: str, number: int) -> CellReview:
-    from app.use_cases.questionnaires.reviewing import CellReview
-
-    found = _grid(exhibit, which)
-    ids = [each.id for each in found.documents if name in (each.id, each.name)]
-    if len(ids) != 1:
-        raise BadInput(
-            f"{len(ids)} of its documents are called {name!r}.", "Use an id from `exhibit list`."
-        )
-    return CellReview(exhibit, found.questionnaire.id, ids[0], number, by=getpass.getuser())
 
 
 def _finish(exhibit: Exhibit, key: str, output: Path | None, as_json: bool) -> None:

@@ -1,8 +1,11 @@
 """The Library, Inspect and links in real Chromium."""
 
+import io
 import re
 
+import openpyxl
 import pymupdf
+import pytest
 
 from app.use_cases.keys import create_key
 from tests.app.web.browser import NARROW, tab
@@ -110,3 +113,18 @@ def test_links_open_after_signing_in_and_signing_out_twice_is_no_error(browser, 
         page.keyboard.press("Enter")
         expect(page.get_by_text("Your key can only read")).to_be_visible()
         expect(page.get_by_role("link", name="Add documents")).to_have_count(0)
+
+
+def test_a_workbooks_answer_is_highlighted_and_named_by_its_cells(page, client):
+    pytest.importorskip("docling")
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in [["Depot", "Spare rotors"], ["Fallow", 4180], ["Gorse", 77]]:
+        book.active.append(row)
+    book.save(saved)
+    key = upload(client, saved.getvalue(), "rotors.xlsx")["id"]
+    page.goto(f"/?document={key}")
+    ask(page, "How many spare rotors does the Fallow depot have?")
+    expect(page.locator(".citation").first).to_contain_text("Sheet!A1:B3")
+    assert "4180" in words_under(
+        highlighted(page, 1), client.get(f"/v1/documents/{key}/pdf").content, 1
+    )

@@ -2,12 +2,14 @@
 
 import csv
 import io
+import re
 
 import pytest
 
-from tests.app.questionnaires.test_grid import QUESTIONS, cells, made, review
+from tests.app.questionnaires.test_grid import QUESTIONS, begun, cells, finished, made, review
 from tests.app.web.browser import NARROW, WIDE
 from tests.app.web.steps import button, downloaded, expect, highlighted, words_under
+from tests.running import upload
 
 
 def opened(page, client, path, question=1):
@@ -77,3 +79,30 @@ def test_a_question_file_is_previewed_and_its_questions_are_edited(page):
     page.get_by_label("Unit").fill("Mt")
     button(page, "Save").click()
     expect(page.locator(".cell")).to_contain_text("0.344 Mtprinted as 344")
+
+
+def test_a_value_picked_on_the_page_is_proposed_in_the_collection_alone(page, client, sample_pdf):
+    table = "| Site | Energy 2024 (MWh) |\n|---|---|\n| Aldmoor | 9,000 |\n| Brennock | {} |"
+    near = upload(client, table.format("401,000").encode(), "near.md")["id"]
+    far = upload(client, table.format("7").encode(), "far.md", collection="other")["id"]
+    documents = [client.sample, near, far]
+    path = finished(client, begun(client, ["How thirsty is our zeppelin?"], documents=documents))
+    panel = opened(page, client, path)
+    button(panel, "Pick on the page").click()
+    page.get_by_label("Page number").fill("2")
+    page.keyboard.press("Enter")
+    page.get_by_role("button", name=re.compile("^Brennock.*377 GWh")).click()
+    expect(panel).to_contain_text("Picked: 377 GWh")
+    assert words_under(highlighted(page, 2), sample_pdf.read_bytes(), 2) == "377"
+
+    page.goto(f"{path.removeprefix('/v1')}?document={near}&question=1")
+    expect(panel.locator(".candidate").first).to_contain_text("As picked elsewhere")
+    page.keyboard.press("1")
+    expect(page.locator(".cell.corrected")).to_have_count(2)
+    values = [
+        c["value"] / (1000 if c["unit"] == "MWh" else 1) for c in cells(client, path) if c["value"]
+    ]
+    assert (
+        sorted(values) == [377, 401] and len({c["unit"] for c in cells(client, path)} - {""}) == 1
+    )
+    assert not any(c["proposed"] for c in client.get(f"{path}/cells/{far}/1").json()["candidates"])

@@ -9,6 +9,7 @@ from app.interfaces.questionnaire_schemas import CellOut
 from app.interfaces.rest.routes.common import App, Items, Limit, Offset, Sees, Who
 from app.use_cases.questionnaires import grid
 from app.use_cases.questionnaires.cells import BriefCell
+from app.use_cases.questionnaires.picking import proposed
 from app.use_cases.questionnaires.questions import MAX_QUESTIONS
 from app.use_cases.questionnaires.reviewing import CellReview
 from store.errors import BadInput
@@ -92,4 +93,4 @@ def review(
 
 def _shown(cell: CellReview, entry: Entry) -> CellOut:
     norms = dict(enumerate(grid.norms_of(cell.exhibit, cell.key), 1))
-    return CellOut.of(entry, norms.get(entry.question))
+    return CellOut.of(entry, norms.get(entry.question), proposed(cell.exhibit, cell.key, entry))

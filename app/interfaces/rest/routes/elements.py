@@ -4,10 +4,12 @@ from fastapi import APIRouter, Response
 from pydantic import BaseModel, Field
 
 from app.exhibit import Exhibit
+from app.interfaces.questionnaire_schemas import CandidateOut
 from app.interfaces.rest.routes.common import App, Items, Sees
 from app.interfaces.rest.routes.documents import JPEG, PageNumber
 from app.interfaces.schemas import LocationOut
 from app.use_cases import browsing
+from app.use_cases.questionnaires.picking import values_on
 from app.use_cases.reindex import corrections
 from app.use_cases.viewing import crop_image, crop_url
 from store.documents import Visible
@@ -85,3 +87,11 @@ def on_page(exhibit: App, visible: Sees, document_id: str, page: PageNumber) -> 
     """In reading order, decoration included."""
     elements = browsing.elements_on(exhibit, document_id, page, visible)
     return Items(items=shown(exhibit, elements, visible))
+
+
+@router.get("/documents/{document_id}/pages/{page}/values")
+def values(exhibit: App, visible: Sees, document_id: str, page: PageNumber) -> Items[CandidateOut]:
+    """Each cell, chart point and figure in a sentence, as one to pick for a questionnaire."""
+    return Items(
+        items=[CandidateOut.of(each) for each in values_on(exhibit, document_id, page, visible)]
+    )

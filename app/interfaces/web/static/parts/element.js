@@ -46,7 +46,7 @@ function tableRows({ cells, header_rows }, repairer) {
       const cell = line[column] ?? { row, column, text: "" };
       if (cell.row !== row || cell.column !== column) return null;
       const align = figures.has(column) && (cell.column_span > 1 ? "spanning" : "figure");
-      const text = [cell.struck ? h("del", cell.text) : cell.text, cell.marks?.length > 0 && h("sup", cell.marks.join())];
+      const text = ["\u2003".repeat(cell.level ?? 0), cell.struck ? h("del", cell.text) : cell.text, cell.marks?.length > 0 && h("sup", cell.marks.join())];
       const content = editable(text, cell, repairer && (() => repairer.cell(cell)), `Row ${row + 1}, column ${column + 1}`);
       return h(tag, { rowspan: cell.row_span, colspan: cell.column_span, class: align }, content);
     });

@@ -9,9 +9,9 @@ import { joined } from "../parts/words.js";
 import { rectangle } from "../viewer/viewer.js";
 
 /** The review that makes this value the cell's. */
-function picked({ text, value, unit, period, basis }, { page, box }, row, note) {
+function picked({ text, value, unit, period, basis, citation: { page, box, labels } }, note) {
   const worded = value == null ? { answer: text } : { value, unit: unit ?? "" };
-  return { review: "corrected", ...worded, printed: text, period: period ?? "", basis: basis ?? "", page, box, row: row ?? "", note };
+  return { review: "corrected", ...worded, printed: text, period: period ?? "", basis: basis ?? "", page, box, row: labels[0] ?? "", note };
 }
 
 /** Gives the list, and its buttons by the digit that presses each. */
@@ -19,7 +19,7 @@ export function candidateList({ candidates, note }, show, save) {
   const keys = {};
   const line = (each, at) => {
     const { citation } = each;
-    keys[at + 1] = action("button.small", ["Pick ", h("kbd.wide-only", at + 1)], () => save(picked(each, citation, citation.labels[0], note)), { "aria-label": `Pick ${each.text}` });
+    keys[at + 1] = action("button.small", ["Pick ", h("kbd.wide-only", at + 1)], () => save(picked(each, note)), { "aria-label": `Pick ${each.text}` });
     const said = h("span.stack.tight", h("strong.clip", each.text), h("span.muted.small.clip", joined(citation.labels[0], each.period, each.basis, placeOf(citation))));
     return h("div.row.candidate", h("button.source", { onclick: () => show(citation), dir: "auto" }, said), each.proposed && badge("As picked elsewhere", "info"), keys[at + 1]);
   };
@@ -29,12 +29,12 @@ export function candidateList({ candidates, note }, show, save) {
 
 /** A box to click over each cell, chart point and figure in a sentence. */
 export async function factBoxes(documentId, page, note, save) {
-  const { items } = await get(`/v1/facts?${new URLSearchParams({ document: documentId, page, limit: 1000 })}`);
-  const area = ({ box: [x0, y0, x1, y1] }) => (x1 - x0) * (y1 - y0);
-  return items
-    .toSorted((a, b) => area(b) - area(a))
-    .map((fact) => {
-      const review = picked({ ...fact, text: fact.text, basis: fact.basis }, fact, fact.row, note);
-      return rectangle("region.pickable", fact.box, { role: "button", "aria-label": joined(fact.row, fact.period, fact.text), onclick: () => save(review) });
-    });
+  const { items } = await get(`/v1/documents/${documentId}/pages/${page}/values`);
+  const area = ({ citation: { box: [x0, y0, x1, y1] } }) => (x1 - x0) * (y1 - y0);
+  const boxOf = (each) => {
+    const label = joined(each.citation.labels[0], each.period, each.text);
+    return rectangle("region.pickable", each.citation.box, { role: "button", "aria-label": label, onclick: () => save(picked(each, note)) });
+  };
+  // Small boxes lie on top, so that each can be reached.
+  return items.toSorted((a, b) => area(b) - area(a)).map(boxOf);
 }

@@ -61,8 +61,7 @@ export class CellPanel {
     this.#viewer.offerBoxes(null);
     this.#body.inert = true;
     try {
-      // A review's reply is the whole cell already.
-      const cell = !brief || brief.finding ? brief : await get(this.#pathOf(place));
+      const cell = brief && (await get(this.#pathOf(place)));
       if (isCurrent()) this.#show(cell, place.document);
     } catch (error) {
       if (!isCurrent()) return;
