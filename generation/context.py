@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from generation.evidence import Evidence, Pixels
+from generation.requests import BYTES_PER_TOKEN, tokens
 from language.text import terms
 from prompts.loader import Prompts
 from store.elements import Element
@@ -15,7 +16,6 @@ Picture = Literal["crop", "page", ""]
 
 CONTEXT_TOKENS = 6000
 PICTURES = 3
-BYTES_PER_TOKEN = 3  # tables of figures take more tokens than prose
 SMALL_FIGURE = 0.03  # of the page; one this small leans on what stands round it
 CONTEXT_CHARACTERS = 400  # of the neighbouring text, and of each note
 _ABOUT_THE_PAGE = re.compile(
@@ -85,10 +85,6 @@ def element_view(evidence: Evidence, prompts: Prompts, pixels: Pixels) -> list[s
     """The text, and the JPEG if any, that a model is sent for this element as the only hit."""
     (excerpt,) = choose_excerpts("", [evidence], prompts, Budget())
     return excerpt_parts(excerpt, prompts, pixels)
-
-
-def tokens(text: str) -> int:
-    return len(text.encode()) // BYTES_PER_TOKEN + 1
 
 
 def cut_to_fit(markdown: str, question: str, room: int) -> str:

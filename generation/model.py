@@ -6,51 +6,42 @@ import json
 import re
 import ssl
 import time
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
 import httpx
-from pydantic import BaseModel, Field, ValidationError
+import tenacity
+from pydantic import ValidationError
 
-from generation.dialect import END_OF_REASONING, Dialect
-from generation.requests import CutOff, ModelError, Overflow, Refused, Reply, Request, TooManyImages
+from generation.completions import Completion
+from generation.dialect import OPTIONAL_FIELDS, Dialect
+from generation.requests import (
+    CutOff,
+    ModelError,
+    Overflow,
+    Refused,
+    Reply,
+    Request,
+    TooManyImages,
+)
 from store.errors import BadInput
 
 LONGEST_WAIT = 20.0  # seconds; a Retry-After beyond this is not obeyed
+PICTURE_TOKENS = 1000  # about what a crop costs
 CUT_OFF = {"length", "abort", "repetition", "content_filter"}
-OVERFLOW = re.compile(r"maximum (context|model) length|exceed_context_size|context_length_exc")
+# A 500 that lasts is how some servers turn down a picture that they cannot decode.
+REFUSALS = {400, 413, 415, 422, 500}
+OVERFLOW = re.compile(
+    r"maximum (context|model) length|exceed_context_size|context_length_exc|prompt is too long"
+    r"|(longer than|exceeds) the context length|exceeds the maximum number of tokens"
+)
 IMAGE_LIMIT = re.compile(r"at most (\d+) image", re.IGNORECASE)
-NO_IMAGES = re.compile(r"not a multimodal model|image input is not supported", re.IGNORECASE)
-
-
-class _Message(BaseModel):
-    content: str | None = None
-    reasoning: str | None = None
-    reasoning_content: str | None = None
-
-    @property
-    def thoughts(self) -> str:
-        return self.reasoning or self.reasoning_content or ""
-
-    @property
-    def reasoned(self) -> bool:
-        return bool(self.thoughts.strip()) or "think>" in (self.content or "")
-
-
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
-    system_fingerprint: str | None = None
+NO_IMAGES = re.compile(
+    r"not a multimodal model|image input is not supported|data required for image input"
+    r"|does not support (multimodal|vision|image)",
+    re.IGNORECASE,
+)
 
 
 class VisionModel:
@@ -76,67 +67,94 @@ class VisionModel:
             )
         self._timeout, self._attempts, self._backoff = timeout, attempts, backoff
         self._dialect = Dialect()
+        self._is_ollama = False
 
     def fingerprint(self, request: Request) -> str:
         """A cache key for the model and the whole request, whichever server is to run it."""
         whole = json.dumps(Dialect().body(self.name, request), sort_keys=True)
         return hashlib.sha256(whole.encode()).hexdigest()
 
+    @property
+    def takes_tools(self) -> bool:
+        """As far as is known."""
+        return "tools" not in self._dialect.refused
+
     async def complete(self, request: Request) -> Reply:
         started = time.monotonic()
+        if self._is_ollama and await self._overflows_ollama(request):
+            raise Overflow
+        dialect = self._dialect
         # Each further round follows from something newly learnt, of which there is a fixed stock.
         while True:
-            dialect = self._dialect
             body = dialect.body(self.name, request)
             sent = json.dumps(body)
             response = await self._post(sent)
             if not response.is_success:
-                self._dialect = self._learn_or_raise(dialect, body, response)
+                dialect = self._after_refusal(dialect, body, response)
                 continue
             completion = self._parse(response)
-            choice, usage = completion.choices[0], completion.usage or _Usage()
+            choice, usage = completion.choice, completion.usage
             cut = choice.finish_reason in CUT_OFF
-            if request.reasoning_off and choice.message.reasoned and not dialect.always_reasons:
-                self._dialect = replace(dialect, always_reasons=True)
-                if cut and self._dialect.prefill(request):
+            # Only now is it known that what was left out was the cause.
+            taken = dialect.taken | (body.keys() & set(OPTIONAL_FIELDS))
+            dialect = self._dialect = replace(dialect, taken=taken)
+            if completion.reasoned and request.reasoning_off:
+                learnt = dialect.after_reasoning(request, choice.finish_reason == "length")
+                self._dialect = learnt
+                if cut and learnt.body(self.name, request) != body:
+                    dialect = learnt
                     continue
             reply = Reply(
-                _text(choice.message, dialect.prefill(request)),
+                choice.message.text(dialect.prefill(request)),
                 sent,
-                usage.prompt_tokens or 0,
-                usage.completion_tokens or 0,
+                usage.prompt_tokens,
+                usage.completion_tokens,
                 time.monotonic() - started,
+                choice.message.calls(len(request.turns)) if "tools" in body else (),
             )
-            if completion.system_fingerprint == "fp_ollama" and _was_dropped(request, reply):
+            self._is_ollama = completion.system_fingerprint == "fp_ollama"
+            if self._is_ollama and (
+                _was_cut(request, reply) or await self._overflows_ollama(request)
+            ):
                 raise Overflow
             if cut:
-                raise CutOff(reply, choice.finish_reason or "")
+                raise CutOff(reply, choice.finish_reason)
             return reply
 
     async def _post(self, body: str) -> httpx.Response:
-        for attempt in range(1, self._attempts + 1):
-            wait = self._backoff * 2 ** (attempt - 1)
-            try:
-                response = await self._post_once(body)
-            except TimeoutError:
-                fault = f"did not reply within {self._timeout:g} s"
-            except httpx.HTTPError as error:
+        def pause(state: tenacity.RetryCallState) -> float:
+            assert state.outcome
+            asked = (
+                "" if state.outcome.failed else state.outcome.result().headers.get("retry-after")
+            )
+            if asked and asked.isdecimal():
+                return min(float(asked), LONGEST_WAIT)
+            return tenacity.wait_exponential(self._backoff)(state)
+
+        retrying = tenacity.AsyncRetrying(
+            retry=tenacity.retry_if_exception_type((TimeoutError, httpx.HTTPError))
+            | tenacity.retry_if_result(_may_pass),
+            wait=pause,
+            stop=tenacity.stop_after_attempt(self._attempts),
+        )
+        try:
+            return await retrying(self._send, "POST", self._endpoint, body)
+        except tenacity.RetryError as gave_up:
+            error, kind = gave_up.last_attempt.exception(), ModelError
+            if isinstance(error, TimeoutError):
+                fault = f"did not reply within {self._timeout:g} s (EXHIBIT_VLM_TIMEOUT)"
+            elif error:
                 fault = f"could not be reached ({type(error).__name__})"
             else:
-                passing = response.status_code in (408, 429) or response.is_server_error
-                if not passing or _size_error(response.text):
-                    return response
+                response = gave_up.last_attempt.result()
                 fault = self._status(response)
-                if (asked := response.headers.get("retry-after", "")).isdecimal():
-                    wait = min(float(asked), LONGEST_WAIT)
-            if attempt < self._attempts:
-                await asyncio.sleep(wait)
-        raise ModelError(
+                kind = Refused if response.status_code in REFUSALS else ModelError
+        raise kind(
             f"After {self._attempts} attempt(s), {self._server} {fault}.",
             "Check that it is running and not overloaded, and that EXHIBIT_VLM_URL points to it.",
         )
 
-    async def _post_once(self, body: str) -> httpx.Response:
+    async def _send(self, method: str, url: httpx.URL, body: str = "") -> httpx.Response:
         headers = {"content-type": "application/json"}
         if self._key:
             headers["authorization"] = f"Bearer {self._key}"
@@ -145,25 +163,38 @@ class VisionModel:
             asyncio.timeout(self._timeout),
             httpx.AsyncClient(trust_env=False, verify=_certificates(), timeout=None) as client,
         ):
-            return await client.post(self._endpoint, content=body, headers=headers)
+            return await client.request(method, url, content=body, headers=headers)
 
-    def _learn_or_raise(
+    async def _overflows_ollama(self, request: Request) -> bool:
+        """Ollama drops the start of a prompt that is too long, and says nothing of it."""
+        pictures = sum(isinstance(part, bytes) for part in request.all_parts)
+        path = self._endpoint.path.removesuffix("/v1/chat/completions") + "/api/ps"
+        with suppress(httpx.HTTPError, TimeoutError, ValueError, LookupError, TypeError):
+            loaded = (await self._send("GET", self._endpoint.copy_with(path=path))).json()["models"]
+            for model in loaded:
+                if model["name"].lower() in (self.name.lower(), f"{self.name.lower()}:latest"):
+                    wanted = request.text_tokens + pictures * PICTURE_TOKENS
+                    return bool(wanted >= model["context_length"])
+        return False
+
+    def _after_refusal(
         self, dialect: Dialect, body: dict[str, object], response: httpx.Response
     ) -> Dialect:
         if error := _size_error(response.text):
             raise error
-        refused = response.status_code in (400, 422)
-        if refused and (learnt := dialect.after_refusal(body, response.text)):
+        status = response.status_code
+        if status in REFUSALS and (learnt := dialect.after_refusal(body, response.text)):
             return learnt
-        denied = response.status_code in (401, 403)
+        cause = f"The request failed: {self._server} {self._status(response)}."
+        if status in REFUSALS:
+            raise Refused(cause, "Run `exhibit model test` to see what it takes.")
+        denied = status in (401, 403)
         settings = "EXHIBIT_VLM_API_KEY" if denied else "EXHIBIT_VLM_URL and EXHIBIT_VLM_MODEL"
-        raise (Refused if refused else ModelError)(
-            f"The request failed: {self._server} {self._status(response)}.", f"Check {settings}."
-        )
+        raise ModelError(cause, f"Check {settings}.")
 
-    def _parse(self, response: httpx.Response) -> _Completion:
+    def _parse(self, response: httpx.Response) -> Completion:
         try:
-            return _Completion.model_validate_json(response.content)
+            return Completion.model_validate_json(response.content)
         except ValidationError:
             raise ModelError(
                 f"The reply of {self._server} is not a chat completion.",
@@ -208,18 +239,12 @@ def _size_error(complaint: str) -> ModelError | None:
     return Overflow() if OVERFLOW.search(complaint) else None
 
 
-def _was_dropped(request: Request, reply: Reply) -> bool:
-    """Ollama cuts a prompt to its context, a power of two, and says so only in the token count."""
-    length = sum(len(part) for part in [request.system, *request.parts] if isinstance(part, str))
+def _was_cut(request: Request, reply: Reply) -> bool:
+    """Where Ollama does not tell its context, which is a power of two, the count may."""
     full = any(0 <= 2**power - reply.prompt_tokens <= 2 for power in range(11, 18))
-    return full or 0 < reply.prompt_tokens < length / 8
+    return full or 0 < reply.prompt_tokens < request.text_tokens / 3
 
 
-def _text(message: _Message, prefill: str) -> str:
-    text = message.content or ""
-    if message.content is None and prefill:
-        text = message.thoughts  # vLLM's parser never saw the span close, as the prefill did that
-    text = text.rpartition(END_OF_REASONING)[2].partition("<think>")[0]
-    start = prefill.rpartition(END_OF_REASONING)[2].lstrip()
-    # llama-server returns the prefill with the reply; vLLM and Ollama do not.
-    return (text if text.lstrip().startswith(start.rstrip()) else start + text).strip()
+def _may_pass(response: httpx.Response) -> bool:
+    passing = response.status_code in (408, 429) or response.is_server_error
+    return passing and not (_size_error(response.text) or "--jinja" in response.text)

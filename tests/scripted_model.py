@@ -23,7 +23,7 @@ class Received:
 
     def _parts(self):
         for message in self.body["messages"]:
-            content = message["content"]
+            content = message["content"] or ""
             yield from [{"type": "text", "text": content}] if isinstance(content, str) else content
 
     @property
@@ -42,7 +42,13 @@ class Say:
     finish_reason: str = "stop"
     reasoning: str | None = None
     delay: float = 0.0
+    tool_calls: list | None = None
     extra: dict = field(default_factory=dict)  # top-level fields of the completion
+
+
+def calls(name, **arguments):
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return Say(None, "tool_calls", tool_calls=[{"id": "c1", "function": function}])
 
 
 @dataclass
@@ -68,6 +74,7 @@ class ScriptedModel:
 
     def __init__(self, *steps):
         self.requests = []
+        self.loaded = {}  # what Ollama says at /api/ps
         self.most_at_once = 0
         self.called = threading.Event()
         self.hung_up = threading.Event()
@@ -126,12 +133,16 @@ class _Handler(BaseHTTPRequestHandler):
             self._send(step.status, {"error": {"message": step.message}}, step.headers)
         elif isinstance(step, Say):
             message = {"role": "assistant", "content": step.content, "reasoning": step.reasoning}
+            message["tool_calls"] = step.tool_calls
             usage = {
                 "prompt_tokens": len(received.text) // 4,
                 "completion_tokens": len((step.content or "").split()),
             }
             choice = {"index": 0, "message": message, "finish_reason": step.finish_reason}
             self._send(200, {"choices": [choice], "usage": usage, **step.extra}, {})
+
+    def do_GET(self):
+        self._send(200, self.server.model.loaded, {})
 
     def _send(self, status, payload, headers):
         content = json.dumps(payload).encode()

@@ -8,6 +8,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
+from generation.trials import picture_request
 from tests.ingest.figures.drawings import drawing, manual
 from tests.running import served, until, upload
 from tests.scripted_model import Fault, ScriptedModel
@@ -115,3 +116,16 @@ def test_descriptions_follow_a_searchable_document_and_are_paid_for_once(client)
     assert client.get(f"/v1/documents/{again}").json()["metadata"]["sector"] == "Industrials"
     assert client.get(f"/v1/documents/{again}/report").json()["figures"] == report["figures"]
     assert not requests
+
+
+def test_a_picture_that_is_refused_alone_in_its_batch_is_given_up(client):
+    wait_for_jobs(client)
+    trial = picture_request().parts[0]
+    client.model.play(lambda sent: "red" if sent.images in ([], [trial]) else Fault(400, "No."))
+    try:
+        document = upload(client, manual([(drawing(7), {})]), collection="refused")["id"]
+        wait_for_jobs(client)
+    finally:
+        client.model.play(client.describer)
+    assert [trial] in [request.images for request in client.model.requests]
+    assert places(client, documents=[document]) == [[(document, 1)]]

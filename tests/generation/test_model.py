@@ -1,13 +1,18 @@
 import asyncio
+import json
 import logging
+import random
 from dataclasses import replace
 
 import pytest
 
+from generation.completions import Completion
+from generation.dialect import PREFILL_FLAGS, REASONING_TOKENS
 from generation.model import VisionModel
-from generation.requests import CutOff, ModelError, Overflow, Request, TooManyImages
+from generation.requests import CutOff, ModelError, Overflow, Refused, Request, TooManyImages
+from generation.trials import PASSWORD, WEATHER, try_model
 from store.errors import BadInput
-from tests.scripted_model import Drop, Fault, Hang, Say, ScriptedModel
+from tests.scripted_model import Drop, Fault, Hang, Say, ScriptedModel, calls
 
 ASK = Request(["What is shown?", b"\xff\xd8pixels"])
 PREFILLED = replace(ASK, prefill="Type:")
@@ -88,6 +93,9 @@ def test_proxies_and_redirects_are_not_followed(monkeypatch):
             Say("?", extra={"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": 4096}}),
             Overflow,
         ),
+        (Fault(400, "the prompt is longer than the context length"), Overflow),
+        (Say("", extra={"choices": [{"finish_reason": "content_filter"}]}), CutOff),
+        (Say("", extra={"choices": []}), CutOff),
         (Fault(400, "At most 1 image(s) may be provided"), TooManyImages),
         (Fault(500, "image input is not supported"), TooManyImages),
         (Say("It was 12", "length"), CutOff),
@@ -117,6 +125,8 @@ def test_a_prefill_is_in_the_reply_once(returned):
     [
         refusing(422, "Unexpected fields in the request: {}", "continue_final_message"),
         refusing(400, "Unknown parameter: '{}'", "add_generation_prompt", "chat_template_kwargs"),
+        refusing(400, "This model does not support assistant message prefill", *PREFILL_FLAGS),
+        refusing(400, "Invalid request", *PREFILL_FLAGS),
         refusing(400, "Extra inputs are not permitted", "continue_final_message"),
     ],
 )
@@ -180,3 +190,107 @@ def test_cancelling_hangs_up():
     with ScriptedModel(Hang()) as server:
         assert asyncio.run(cancel(server))
     assert len(server.requests) == 1
+
+
+def test_a_model_that_must_reason_is_let_to_and_given_the_room():
+    def gemini(received):
+        if "reasoning_effort" in received.body:
+            return Fault(400, "Budget 0 is invalid.")
+        return "red" if received.body["max_tokens"] > REASONING_TOKENS else Say("", "length")
+
+    with ScriptedModel(gemini) as server:
+        model = server.client()
+        assert complete(model).text == "red"
+        learning = len(server.requests)
+        assert complete(model).text == "red"
+    assert len(server.requests) == learning + 1
+
+
+def test_nothing_is_learnt_from_a_request_that_is_refused_whatever_it_leaves_out():
+    with ScriptedModel(Fault(400, "Could not decode")) as server:
+        model = server.client()
+        with pytest.raises(Refused, match="Could not decode"):
+            complete(model, PREFILLED)
+        server.play("bar")
+        complete(model, PREFILLED)
+    assert server.requests[-1].body["continue_final_message"]
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        Fault(400, '"auto" tool choice requires --enable-auto-tool-choice'),
+        Fault(400, "registry/library/smol:latest does not support tools"),
+        Fault(500, "tools param requires --jinja flag"),
+    ],
+)
+def test_a_server_with_no_tools_is_asked_without_them(refusal):
+    with ScriptedModel(lambda received: refusal if "tools" in received.body else "9") as server:
+        model = server.client()
+        assert complete(model, replace(ASK, tools=[WEATHER])).text == "9"
+    assert not model.takes_tools and len(server.requests) == 2
+
+
+@pytest.mark.parametrize(("context", "fits"), [(4096, False), (8192, True)])
+def test_a_prompt_whose_first_part_ollama_dropped_is_an_overflow(context, fits):
+    said = Say("9", extra={"system_fingerprint": "fp_ollama", "usage": {"prompt_tokens": 3900}})
+    with ScriptedModel(said) as server:
+        server.loaded = {"models": [{"name": "scripted:latest", "context_length": context}]}
+        try:
+            complete(server.client(), Request(["word " * 2000, b"pixels", "word " * 1000]))
+        except Overflow:
+            assert not fits
+        else:
+            assert fits
+
+
+def calls_in(message):
+    body = json.dumps({"choices": [{"message": message}]})
+    return Completion.model_validate_json(body).choice.message.calls(0)
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"tool_calls": [{"id": "a", "function": {"name": "search", "arguments": '{"q": 1}'}}]},
+        {"tool_calls": [{"function": {"name": "search", "arguments": {"q": 1}}}]},
+        {"tool_calls": [{"name": "search", "parameters": {"q": 1}}]},
+        {"content": '<tool_call>{"name": "search", "arguments": {"q": 1}}</tool_call>'},
+    ],
+)
+def test_a_tool_call_is_read_as_servers_write_it(message):
+    (call,) = calls_in(message)
+    assert (call.name, json.loads(call.arguments)) == ("search", {"q": 1}) and call.id
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_tool_call_can_be_sent_back(seed):
+    chance = random.Random(seed)
+    leaves = [None, 7, True, "", "search", "{", '{"a": NaN}', "[" * 5000, "<tool_call>", "é\0"]
+    keys = ["id", "function", "name", "arguments", "parameters", "extra_content"]
+
+    def anything(depth):
+        if not depth or chance.random() < 0.25:
+            return chance.choice(leaves)
+        if chance.random() < 0.2:
+            return [anything(depth - 1) for _ in range(2)]
+        return {key: anything(depth - 1) for key in chance.sample(keys, 3)}
+
+    for _ in range(300):
+        in_text = f"<tool_call>{json.dumps(anything(3))[: chance.choice([30, 9999])]}"
+        for call in calls_in(
+            {"content": in_text, "tool_calls": [anything(3)][: chance.randrange(2)]}
+        ):
+            assert call.id and call.name.isascii() and isinstance(json.loads(call.arguments), dict)
+
+
+def test_the_trials_say_what_works_and_what_to_change():
+    with ScriptedModel("ready", "Red.", calls("get_weather", city="Oslo"), PASSWORD) as server:
+        assert [trial.works for trial in asyncio.run(try_model(server.client()))] == [True] * 4
+        no_images = Fault(400, "not a multimodal model")
+        server.play("ready", no_images, "It is sunny.", Fault(400, "maximum context length"))
+        _, picture, tool, long = asyncio.run(try_model(server.client()))
+        assert "vision" in picture.advice and "--jinja" in tool.advice and "--ctx" in long.advice
+        server.play(Fault(401))
+        (connection,) = asyncio.run(try_model(server.client()))
+    assert not connection.works and "EXHIBIT_VLM_API_KEY" in connection.advice

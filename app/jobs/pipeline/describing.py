@@ -16,6 +16,7 @@ from app.jobs.pipeline.indexing import model_descriptions
 from app.use_cases.index_versions import model_key
 from app.use_cases.viewing import crop_image
 from generation.requests import CutOff, Refused, Reply, Request
+from generation.trials import picture_request
 from ingest.figures.describe import describe, max_calls
 from prompts.loader import PromptFailed, Prompts
 from store.described import Described
@@ -80,16 +81,28 @@ def describe_elements(
     wanting = undescribed(exhibit, elements, config)
     started = [exhibit.model_calls.submit(one, element) for element in wanting]
     wait(started)
+    takes_pictures = False
     for element, future in zip(wanting, started, strict=True):
         try:
             future.result()
         except PromptFailed as error:
             keep(element, Described("fallback", str(error)))
         except Refused as error:
-            # Only a server that has taken others is known to be at odds with this one alone.
-            if not model_descriptions(exhibit.store, elements, config):
+            # Only a server that takes another picture is known to be at odds with this one alone.
+            takes_pictures = takes_pictures or _takes_pictures(exhibit)
+            if not takes_pictures:
                 raise
             keep(element, Described("fallback", error.cause))
+
+
+def _takes_pictures(exhibit: Exhibit) -> bool:
+    assert exhibit.model
+    try:
+        with suppress(CutOff):
+            asyncio.run(exhibit.model.complete(picture_request()))
+    except Refused:
+        return False
+    return True
 
 
 def cached_ask(
@@ -113,9 +126,12 @@ def cached_ask(
         with _under_way_lock:
             lock = _under_way.setdefault(key, threading.Lock())
         with lock:  # copies of a figure make the same request at the same time
-            packed = cache.get([key]).get(key) or await pay(request)
-            cache.put(document_id, {key: packed})
-        paid = unpack(Paid, packed)
+            packed = cache.get([key]).get(key)
+            if not (packed and unpack(Paid, packed).reply.text):
+                packed = await pay(request)
+            paid = unpack(Paid, packed)
+            if paid.reply.text:  # nothing at all says more of the server than of the request
+                cache.put(document_id, {key: packed})
         if paid.cut_off:
             raise CutOff(paid.reply, paid.cut_off)
         return paid.reply

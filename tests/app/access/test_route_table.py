@@ -124,7 +124,7 @@ def test_a_reader_changes_nothing(world):
 
 
 def test_what_bears_on_all_collections_is_for_admins(world):
-    wide = re.compile(r"\w+ /(metrics|v1/(keys|reindex|versions))|(?!GET)\w+ /v1/prompts")
+    wide = re.compile(r"\w+ /(metrics|v1/(keys|model|reindex|versions))|(?!GET)\w+ /v1/prompts")
     names = [name for name in world.routes if wide.match(name)]
     assert len(names) >= 12
     assert {call(world, name, {}, world.all_writer).status_code for name in names} == {403}

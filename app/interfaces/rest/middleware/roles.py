@@ -10,7 +10,7 @@ SAFE_METHODS = ("GET", "HEAD")
 PUBLIC_PAGES = re.compile(r"/healthz|/readyz|/sign-in|/static/.*")
 ONLY_READ = re.compile(r"/v1/search|/v1/ask|/mcp/?")
 # These bear on every collection.
-ADMINS_SEE = ("/metrics", "/v1/keys", "/v1/reindex", "/v1/versions")
+ADMINS_SEE = ("/metrics", "/v1/keys", "/v1/model", "/v1/reindex", "/v1/versions")
 ADMINS_CHANGE = ("/v1/prompts",)
 
 

@@ -6,6 +6,7 @@ import { action } from "../parts/controls.js";
 import { crop } from "../parts/element.js";
 import { badge, empty, load, notice, setTitle, toast } from "../parts/states.js";
 import { when } from "../parts/words.js";
+import { modelPanel } from "./model.js";
 import { IndexPanel } from "./reindex.js";
 
 const PURPOSES = {
@@ -39,7 +40,7 @@ export async function render(name = "table_summary") {
   return h(
     "div.screen.stack.loose",
     h("div.stack.tight", h("h1", "Prompts"), h("p.muted", "How elements are described for search, and what the model is told.")),
-    h("div.prompts", list, h("div.stack.loose", editor(prompt, onSaved), index && index.node)),
+    h("div.prompts", list, h("div.stack.loose", editor(prompt, onSaved), index && index.node, may("admin") && modelPanel())),
   );
 }
 
