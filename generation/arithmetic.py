@@ -23,7 +23,7 @@ _WORDS = r"(?:(?!\b(?:and|or|to|from|is|was|were)\b)[\w '’²³$]){0,40}?"
 _JOINT = re.compile(rf"{_WORDS}(?P<close>[ )]*)(?P<sign>{_SIGN})(?P<open>[ (√]*){_WORDS}")
 _ASIDE = re.compile(r"\((?:[^()]*[^\W\d]{2}[^()]*|\d{4})\)")
 _EQUALS = re.compile(rf"{_WORDS}[ )]*(?:[=≈]|equals?)[ (~]*{_WORDS}")
-_ROOT = re.compile(r"√ ?(x\d+|\([^()]*\))")
+_ROOT = re.compile(r"√ *(x\d+|\([^()]*\))")
 _CONSTANTS = {*range(1, 13), 24, 52, 60, 360, 365, *(10**power for power in range(2, 13))}
 
 
@@ -106,7 +106,7 @@ def _applied(sign: ast.operator, left: Value, right: Value, rescale: bool) -> Va
         return Value(math.pow(left.number, right.number), "", facts)
     if not isinstance(sign, ast.Mult | ast.Div):
         raise ValueError(sign)
-    if isinstance(sign, ast.Mult) and (_is_share(left) or not left.facts) and right.facts:
+    if isinstance(sign, ast.Mult) and (_is_share(left) or not (left.facts or left.unit)):
         left, right = right, left
     if not (rescale or right.facts or right.unit) and re.fullmatch("100+", f"{right.number:.0f}"):
         return left

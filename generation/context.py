@@ -61,14 +61,6 @@ def choose_excerpts(
     return _each_page_once(excerpts)
 
 
-def with_whole_pages(excerpts: list[Excerpt], doubted: set[int], budget: Budget) -> list[Excerpt]:
-    """The same excerpts, with the pages of the doubted ones in place of the crops."""
-    chosen = sorted(doubted)[: budget.pictures]
-    return _each_page_once(
-        [replace(e, picture="page" if e.number in chosen else "") for e in excerpts]
-    )
-
-
 def excerpt_parts(excerpt: Excerpt, prompts: Prompts, pixels: Pixels) -> list[str | bytes]:
     text = _text(excerpt, prompts) + "\n"
     if not excerpt.picture:

@@ -112,6 +112,7 @@ class VisionModel:
                 time.monotonic() - started,
                 choice.message.calls(len(request.turns)) if "tools" in body else (),
             )
+            request = request if self.takes_tools else replace(request, tools=())
             self._is_ollama = completion.system_fingerprint == "fp_ollama"
             if self._is_ollama and (
                 _was_cut(request, reply) or await self._overflows_ollama(request)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from store.errors import Unavailable
@@ -43,6 +43,23 @@ class Request:
     def all_parts(self) -> list[str | bytes]:
         later = ([t.said, *(result for _, result in t.results), *t.parts] for t in self.turns)
         return [self.system, *self.parts, *(part for parts in later for part in parts)]
+
+    def latest(self, pictures: int) -> "Request":
+        """With no more pictures than so many. The earliest go."""
+        surplus = sum(isinstance(part, bytes) for part in self.all_parts) - pictures
+
+        def kept(parts: Sequence[str | bytes]) -> list[str | bytes]:
+            nonlocal surplus
+            gone = [at for at, part in enumerate(parts) if isinstance(part, bytes)][
+                : max(0, surplus)
+            ]
+            surplus -= len(gone)
+            return ["(left out)\n" if at in gone else part for at, part in enumerate(parts)]
+
+        parts = kept(self.parts)
+        return replace(
+            self, parts=parts, turns=[replace(t, parts=kept(t.parts)) for t in self.turns]
+        )
 
     @property
     def text_tokens(self) -> int:

@@ -77,6 +77,16 @@ class Exchange:
     seconds: float = 0.0
 
 
+@dataclass(frozen=True)
+class Step:
+    """A tool that a model used."""
+
+    tool: str
+    asked: str  # its arguments
+    found: list[str] = field(default_factory=list)  # ids of elements
+    error: str = ""
+
+
 @dataclass
 class Answer:
     question: str
@@ -93,6 +103,7 @@ class Answer:
     unverified: str = ""  # what a model wrote that the checks did not pass
     context: list[str] = field(default_factory=list)  # ids of the elements that were read
     exchanges: list[Exchange] = field(default_factory=list)
+    steps: list[Step] = field(default_factory=list)
     seconds: dict[str, float] = field(default_factory=dict)  # by stage
     id: str = ""
     model: str = ""

@@ -27,6 +27,7 @@ def without_document(answer: Answer, document_id: str, name: str, elements: Set[
         unverified="",
         context=[each for each in answer.context if each not in elements],
         exchanges=[],
+        steps=[],
     )
 
 

@@ -55,7 +55,11 @@ class Tracer:
         if len(claims) == 1 and len(stems_of(statement.text)) <= BARE:
             claims = [replace(claims[0], clause=f"{claims[0].clause} {self.question}")]
         by_number = {claim.number: claim for claim in claims}
-        expressions = [e for e in expressions_in(statement.text, list(by_number)) if e.result]
+        expressions = [
+            e
+            for e in expressions_in(statement.text.replace("sqrt", "   √"), list(by_number))
+            if e.result
+        ]
         worked = {n for each in expressions for n in (*each.operands, each.result)}
         traces: list[Trace] = []
         unfound: list[tuple[Claim, Unsupported]] = []

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from generation.checks.claims import claims_in, values_in
@@ -34,12 +35,20 @@ def cited_by(marks: Collection[str], sent: Sequence[Source]) -> list[Source]:
 
 
 def check_reply(
-    question: str, reply: ParsedReply, sent: list[Source], companies: Collection[str] = ()
+    question: str,
+    reply: ParsedReply,
+    sent: list[Source],
+    companies: Collection[str] = (),
+    workings: Sequence[str] = (),
 ) -> Answer:
-    """Raises Unsupported if the answer proper is not borne out."""
+    """Raises Unsupported if the answer proper is not borne out. `workings` are the
+    calculations that the model had made for it, whose results it may give with no more ado."""
     companies = {*companies, *(source.company for source in sent)} - {""}
     subjects = [each.company for each in companies_named(question, companies)]
     tracer = Tracer(question, sent)
+    for working in workings:
+        with suppress(Unsupported):
+            tracer.traced += tracer.trace(Statement(working), claims_in(working, (), ()), sent)
     kept: list[_Borne] = []
     dropped: list[tuple[str, Unsupported]] = []
     for statement in reply.statements:

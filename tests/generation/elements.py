@@ -70,5 +70,6 @@ def pixels(reread=lambda document, place: []):
     return Pixels(lambda document, page: Image.new("RGB", PAGE_SIZE, "white"), reread)
 
 
-def ask(question, evidence, model, pixels=pixels(), searched=Searched(1, 9)):  # noqa: B008
-    return asyncio.run(answer_question(question, evidence, searched, Prompts(), model, pixels))
+def ask(question, evidence, model, pixels=pixels(), searched=Searched(1, 9), **more):  # noqa: B008
+    asked = question, evidence, searched, more.pop("prompts", Prompts()), model, pixels
+    return asyncio.run(answer_question(*asked, **more))

@@ -90,7 +90,7 @@ def test_a_document_cannot_close_its_source():
 def test_a_failed_check_gets_one_more_try_with_the_whole_page():
     answer, (_, second) = asked(["189 [1]", "169 [1]"])
     assert (answer.status, answer.text, len(answer.exchanges)) == ("answered", "169", 2)
-    assert sizes(second.images) == [PAGE_SIZE]
+    assert sizes(second.images)[-1] == PAGE_SIZE and "not given for 2023" in second.text
 
 
 @pytest.mark.parametrize("second", ["189", "NOT_FOUND", Fault(500), Say("1", "repetition")])

@@ -13,6 +13,7 @@ const PURPOSES = {
   answer: "The question, as it is put to the model after the sources.",
   answer_rules: "The rules that the model is told to answer by.",
   answer_source: "How each piece of evidence is laid before the model.",
+  answer_tools: "Tells a model that has tools when to use them.",
   describe_figure: "Asks the model to describe a figure for search.",
   describe_table: "Asks the model to describe a table for search.",
   document_profile: "Asks the model what a document is, from its first pages.",
