@@ -8,6 +8,7 @@ from importlib.resources import files
 from jinja2 import Environment, StrictUndefined
 from PIL import Image
 
+from evaluation.generators import MEASURES
 from evaluation.questions import Question
 from evaluation.results import Outcome, Results
 from store.geometry import Box
@@ -48,7 +49,11 @@ def html_report(results: Results, questions: Sequence[Question], render: Render)
     template = files("evaluation").joinpath("templates/report.html").read_text("utf-8")
     environment = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return environment.from_string(template).render(
-        results=results, misses=misses, faults=FAULTS, pictures=pictures
+        results=results,
+        misses=misses,
+        faults=FAULTS,
+        pictures=pictures,
+        generator_measures=MEASURES,
     )
 
 

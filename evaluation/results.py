@@ -1,10 +1,11 @@
 """An evaluation's scores and its record of each question, as JSON and as TREC files."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import quote
 
 from evaluation.comparison import Comparison
+from evaluation.generators import GeneratorScores
 from evaluation.intervals import Estimate
 from evaluation.reading import MEASURES as READING
 from evaluation.reading import Reading, reading_table
@@ -37,6 +38,7 @@ class Results:
     reading: dict[str, Estimate]
     text_only_against_full: list[Comparison]
     questions: list[Outcome]
+    generators: dict[str, GeneratorScores] = field(default_factory=dict)
 
 
 def results_of(full: Run, text_only: Run | None, settings: dict[str, str]) -> Results:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
@@ -11,6 +12,7 @@ from pydantic_core import to_json
 
 from app.exhibit import Exhibit
 from app.use_cases import asking, searching
+from app.use_cases.model_trials import model_named
 from app.use_cases.prompting import current_prompts
 from app.use_cases.viewing import page_image
 from evaluation.drafting import draft_questions
@@ -82,6 +84,11 @@ class Subject:
         judging = self.judge if self.exhibit.model else None
         return System(self.search, self.ask, self.ask_on_pages, judging)
 
+    def answering_with(self, generator: str) -> System:
+        exhibit = copy(self.exhibit)
+        exhibit.model = model_named(self.exhibit.settings, generator)
+        return System(self.search, replace(self, exhibit=exhibit).ask)
+
     def search(self, query: str, name: str | None) -> list[Hit]:
         request = Search(query, self._within(name), self.kinds, HITS)
         hits = []
@@ -139,7 +146,8 @@ class Subject:
             for one in evidence
             if one.element.id in answer.context
         ]
-        return Reply(replace(answer, exchanges=[]), context)  # they hold every picture sent
+        exchanges = [replace(each, request="") for each in answer.exchanges]  # with every picture
+        return Reply(replace(answer, exchanges=exchanges), context)
 
 
 def write_files(folder: Path, subject: Subject, results: Results, runs: dict[str, Run]) -> None:

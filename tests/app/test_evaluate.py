@@ -57,6 +57,21 @@ def test_a_configured_model_answers_and_judges(home, tmp_path):
     assert (reading["right"]["mean"], reading["right, by the judge"]["mean"]) == (100, 0)
 
 
+def test_generators_are_compared_and_a_key_stays_with_its_server(home, tmp_path):
+    file, out = tmp_path / "one.csv", tmp_path / "out"
+    file.write_text("question,answer\nHow much was invested in furnace upgrades?,48")
+    with ScriptedModel("€48 million [1]") as sound, ScriptedModel("€49.7 million [1]") as liar:
+        names = ["none", "sound", f"liar@{liar.url}"]
+        options = [word for name in names for word in ("--generator", name)]
+        settings = {"vlm_url": sound.url, "vlm_model": "sound", "vlm_api_key": "sk-own"}
+        run_exhibit(home, "eval", file, "--out", out, *options, **settings)
+    none, right, wrong = json.loads((out / "results.json").read_text())["generators"].values()
+    assert [each["costs"]["calls"] for each in (none, right, wrong)] == [0, 1, 2]
+    assert [each["scores"]["faithfulness"]["mean"] for each in (right, wrong)] == [100, 0]
+    assert "authorization" not in liar.requests[0].headers
+    assert "<th>liar@" in (out / "report.html").read_text()
+
+
 def test_a_document_that_was_never_added_is_named(home, tmp_path):
     (tmp_path / "set.csv").write_text("question,document\nHow much?,other.pdf\n")
     assert "other.pdf" in run_exhibit(home, "eval", tmp_path / "set.csv", exits=1).stderr

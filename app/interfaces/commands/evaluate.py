@@ -43,6 +43,10 @@ def evaluate(
         bool, typer.Option("--across-all", help="Search all documents, not the question's own.")
     ] = False,
     ab: Annotated[bool, typer.Option("--ab", help="Compare with text passages alone.")] = False,
+    generator: Annotated[
+        list[str] | None,
+        typer.Option(help="Compare this one: none, MODEL, MODEL@URL or MODEL@URL#KEY_VARIABLE."),
+    ] = None,
     draft: Annotated[
         int | None,
         typer.Option(min=1, max=10_000, help="Write FILE: so many questions on your own data."),
@@ -55,6 +59,7 @@ def evaluate(
 ) -> None:
     """Score search and answers on labelled questions, or draft such questions."""
     from app.use_cases.evaluating import Subject, write_files
+    from evaluation.generators import generator_scores
     from evaluation.questions import read_questions
     from evaluation.results import results_of
     from evaluation.run import run
@@ -65,6 +70,7 @@ def evaluate(
             _draft(subject, file, draft, seed, as_json)
             return
         questions = subject.with_known_names(read_questions(file))
+        rivals = {name: subject.answering_with(name) for name in generator or ()}
         if out:
             with _writing(out):
                 out.mkdir(parents=True, exist_ok=True)
@@ -79,6 +85,12 @@ def evaluate(
             "model": exhibit.model.name if exhibit.model else "none",
         }
         results = results_of(runs["full"], runs.get("text-only"), settings)
+        for name, system in rivals.items():
+            is_run = answers and name == settings["model"]
+            own = (
+                runs["full"] if is_run else run(_with_progress(questions, name), system, across_all)
+            )
+            results.generators[name] = generator_scores(own.readings)
         if as_json:
             say_json(results)
         else:
@@ -138,6 +150,12 @@ def _say_results(results: Results) -> None:
         say("\nReading")
     for name, estimate in results.reading.items():
         say(f"  {name:<35}{estimate}")
+    for name, scored in results.generators.items():
+        say(f"\nGenerator {name}")
+        for measure, estimate in scored.scores.items():
+            say(f"  {measure:<35}{estimate}")
+        costs = ", ".join(f"{mean:,.1f} {cost}" for cost, mean in scored.costs.items())
+        say(f"  {'a question':<35}{costs}")
     if results.text_only_against_full:
         say("\nText only, then the full index")
     for one in results.text_only_against_full:

@@ -8,6 +8,7 @@ const ORIGINS = {
   found: "printed in the source",
   computed: "computed from cited figures",
   estimated: "estimated from a picture",
+  counted: "counted by the model, and not checked",
 };
 
 /** `choose(index)` shows a citation. A computed number steps through its operands. */
