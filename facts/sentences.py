@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 
-from store.elements import Element, Location, Table, Word
+from store.elements import REVIEW_NOTE, Element, Location, Table, Word
 from store.geometry import Box
 from store.grids import grid
 
@@ -35,7 +35,10 @@ def sentences_of(element: Element) -> Iterator[Sentence]:
     home = element.locations[0]
     if element.table:
         return _in_cells(element, element.table)
-    words = element.words or [Word(t, home.box, home.page, 0) for t in element.markdown.split()]
+    if element.markdown.startswith(REVIEW_NOTE):
+        return iter(())
+    standing = re.sub("~~.*?~~", "", element.markdown)
+    words = element.words or [Word(t, home.box, home.page, 0) for t in standing.split()]
     runs = _blocks(words) if element.kind == "figure" else _runs(words)
     return _sentences(runs, home.label)
 

@@ -11,6 +11,7 @@ from ingest.formats.extra import docling_extra
 from ingest.formats.images import images_to_pdf
 from ingest.formats.pageless import pageless_to_pdf
 from ingest.formats.pdf import working_pdf
+from ingest.portfolio import unpacked
 from store.errors import BadInput
 
 
@@ -28,8 +29,16 @@ def prepare(
     folder: Path,
     password: str | None = None,
     docling_json: Path | None = None,
+    depth: int = 0,
 ) -> Prepared:
-    """Check the file that a user calls `name`, and write what its ingest needs into `folder`."""
+    """Check the file that a user calls `name`, and write what its ingest needs into `folder`.
+
+    `depth` counts the portfolios that it lies within.
+    """
+
+    def member_as_pdf(member: Path, its_name: str, its_folder: Path) -> Path:
+        return prepare(member, its_name, its_folder, password, depth=depth + 1).pdf
+
     limits.enforce(name, source.stat().st_size, limits.MAX_BYTES, "bytes")
     kind = detect_format(source, name)
     folder.mkdir(parents=True, exist_ok=True)
@@ -38,6 +47,8 @@ def prepare(
         raise BadInput(f"Docling JSON goes with a PDF, and {name} is not one.", "Add it alone.")
     if kind == "pdf":
         pdf = working_pdf(source, name, pdf, password)
+        if not docling_json:
+            pdf = unpacked(pdf, name, folder, depth, member_as_pdf)
     elif kind == "image":
         images_to_pdf(source, name, pdf)
     else:

@@ -8,15 +8,13 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from statistics import median
-from typing import Any
 
 import cv2
 import numpy as np
 
 from ingest.layout.canvas import Pixels
-from ingest.layout.sessions import session
+from ingest.ocr_models import alphabet, run_model
 from store.geometry import Rect
 
 LINE_HEIGHT = 48  # pixels, fixed by the recogniser
@@ -25,6 +23,8 @@ STROKE_WIDTH = 8  # pixels, one step of the recogniser
 MIN_LINE_WIDTH, MAX_LINE_WIDTH = 48, 4800
 SURE = 0.9
 LEGIBLE = 0.6
+DOUBTFUL = 0.7
+SPARSE = 0.9  # signs to a line's height of its length; print has up to two
 SURE_ALONE = 0.8  # for one or two signs
 FIGURE = re.compile(r"\(?\d[\d,.]*\)?")
 MIN_SKEW = 0.4  # degrees
@@ -72,6 +72,14 @@ class Reading:
     def text(self) -> str:
         return " ".join(text for text, _ in self.words)
 
+    @property
+    def is_lost(self) -> bool:
+        """The recogniser skips the letters of a script that it lacks, or is unsure of them."""
+        density = len(self.text) * self.strip.height / self.strip.length
+        wordless = sum(map(str.isalpha, self.text)) < 3
+        sparse = density < (SPARSE if self.confidence < SURE else SPARSE / 2 * wordless)
+        return sparse or self.confidence < DOUBTFUL
+
 
 def find_strips(image: Pixels, zoom: float) -> list[Strip]:
     """Detect lines in a copy of the image that is scaled by `zoom`."""
@@ -80,7 +88,7 @@ def find_strips(image: Pixels, zoom: float) -> list[Strip]:
     small = cv2.resize(
         image, size, interpolation=cv2.INTER_AREA if zoom < 0.6 else cv2.INTER_LINEAR
     )
-    chance = _run("det", small)[0, 0]
+    chance = run_model("det", small)[0, 0]
     mask = cv2.dilate((chance > 0.3).astype(np.uint8), np.ones((2, 2), np.uint8))
     stretch = np.array([width / size[0], height / size[1]], np.float32)
     strips = []
@@ -110,7 +118,7 @@ def read_strip(image: Pixels, strip: Strip, squeeze: float = SQUEEZE) -> Reading
     length = strip.length + 2 * strip.margin
     line = _cut(image, strip, length, strip.height + strip.margin)
     width = _reading_width(line, squeeze)
-    chances = _run("rec", cv2.resize(line, (width, LINE_HEIGHT)), MIN_LINE_WIDTH)[0]
+    chances = run_model("rec", cv2.resize(line, (width, LINE_HEIGHT)), MIN_LINE_WIDTH)[0]
     best = chances.argmax(axis=1)
     steps = np.flatnonzero((best != 0) & (best != np.concatenate([[0], best[:-1]])))
     if not steps.size:
@@ -208,13 +216,6 @@ def _upside_down(image: Pixels, strips: Sequence[Strip]) -> bool:
     return lead > 0.05 * len(strips)
 
 
-@cache
-def alphabet() -> list[str]:
-    """What the recogniser can write, by the index of its output."""
-    listed = _model("rec").get_modelmeta().custom_metadata_map["character"].splitlines()
-    return ["", *listed, " "]
-
-
 def _words(letters: list[str], places: list[float], strip: Strip) -> Iterator[tuple[str, Rect]]:
     pitch = float(np.median(np.diff(places))) if len(places) > 1 else strip.length
     reach = min(0.6 * pitch, 0.5 * strip.height)
@@ -235,15 +236,3 @@ def _cut(image: Pixels, strip: Strip, length: float, height: float) -> Pixels:
     matrix[:, 2] += size[0] / 2 - strip.x, size[1] / 2 - strip.y
     cut: Pixels = cv2.warpAffine(image, matrix, size, borderMode=cv2.BORDER_REPLICATE)
     return cut
-
-
-def _model(job: str) -> Any:
-    return session("rapidocr", f"models/PP-OCRv6_{job}_small.onnx")
-
-
-def _run(job: str, image: Pixels, min_width: int = 0) -> Pixels:
-    batch = cv2.dnn.blobFromImage(image, 1 / 127.5, mean=(127.5,) * 3, swapRB=True)
-    if batch.shape[3] < min_width:
-        batch = np.pad(batch, [(0, 0)] * 3 + [(0, min_width - batch.shape[3])])
-    output: Pixels = _model(job).run(None, {"x": batch})[0]
-    return output

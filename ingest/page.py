@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 
@@ -12,8 +12,10 @@ from PIL import Image
 
 from ingest.layout.blocks import BlockMaker, words_of
 from ingest.layout.canvas import Canvas
+from ingest.layout.comments import review_notes
 from ingest.layout.content import main_turn, read_content
-from ingest.layout.parts import Line, Mark, Region, characters, gap, in_rows
+from ingest.layout.forms import find_forms
+from ingest.layout.parts import Line, Mark, Region, characters, gap, in_rows, share_inside
 from ingest.layout.prose import PAGE_NUMBER
 from ingest.layout.regions import arrange
 from ingest.layout.scans import (
@@ -26,6 +28,7 @@ from ingest.layout.scans import (
 )
 from ingest.layout.strikes import with_strikes
 from ingest.layout.visible_text import legible_lines, visible_lines
+from ingest.portfolio import why_unread
 from ingest.reading import Block, PageReading
 from store.elements import Location, Outcome, Page, Word
 from store.geometry import WHOLE_PAGE, Rect
@@ -35,6 +38,12 @@ FEW_CHARACTERS = 50
 STAMP_CHARACTERS = 250  # with no more live text than this, the pixels say which way is up
 SIDEWAYS_LINES = 8
 BLANK_INK = 60  # edge pixels: dust
+MIN_LOST = 30  # heights of a line: about ten words
+UNKNOWN_SCRIPT = (
+    "OCR could not read its print. It reads Latin, Chinese and Japanese, and not handwriting or "
+    "scripts such as Cyrillic, Korean or Arabic. Add a copy that has a text layer."
+)
+PARTLY_UNKNOWN = "OCR could not read some lines, which may be in a script that it lacks."
 CLOSE_LOOK = 300 / 72  # pixels a point
 
 
@@ -45,6 +54,7 @@ class Content:
     marks: list[Mark]
     garbled: bool
     watermarks: list[Line]
+    lost: list[Rect] = field(default_factory=list)  # lines of print that OCR could not read
 
 
 def read_page(pdf: Path, number: int) -> tuple[PageReading, bytes]:
@@ -53,17 +63,22 @@ def read_page(pdf: Path, number: int) -> tuple[PageReading, bytes]:
     shown = Canvas(page.get_displaylist())
     render = Image.fromarray(shown.pixels)
     content = _with_scanned_words(_upright_text(shown))
+    forms = _take_forms(page, content)
     stamped = [Region.of("margin", [line]) for line in content.watermarks]
     blocks = [
         block
-        for canvas, regions in (*_layouts(content), (content.canvas, stamped))
+        for canvas, regions in (*_layouts(content, forms), (content.canvas, stamped))
         for block in BlockMaker(page, canvas).blocks(regions)
     ]
-    outcome, reason = _outcome(content)
+    outcome, reason = _outcome(content, forms)
+    if why := why_unread(page):
+        outcome, reason = "failed", why
     if outcome == "blank":
         blocks = []
-    elif outcome == "image" and not blocks:
+    elif (outcome == "image" and not blocks) or reason == UNKNOWN_SCRIPT:
+        # Its figures without their words would mislead, but a vision model may read the page.
         blocks = [Block("figure", WHOLE_PAGE, raster=True)]
+    blocks += review_notes(page)
     size = round(shown.box.width, 2), round(shown.box.height, 2)
     described = Page(number, outcome, reason, *size, label=_label(page, blocks))
     return PageReading(described, blocks), jpeg(render)
@@ -119,6 +134,7 @@ def _with_scanned_words(content: Content) -> Content:
         scans = _scans(content)
     for scan in scans:
         content.lines += list(scan.lines(content.lines))
+        content.lost += scan.lost
     return content
 
 
@@ -137,17 +153,36 @@ def _unread(content: Content) -> Sequence[Rect | None]:
     return unread_areas(canvas, lines, content.marks)
 
 
-def _layouts(content: Content) -> list[tuple[Canvas, list[Region]]]:
+def _take_forms(page: pymupdf.Page, content: Content) -> list[Region]:
+    """Takes what makes up the forms out of the content."""
+    forms = find_forms(page, content.canvas, content.lines, content.marks)
+    taken = {line for form in forms for line in form.lines}
+    taken.update(
+        ln
+        for ln in content.lines
+        for form in forms
+        if len(ln.text) == 1 and form.box.holds_centre_of(ln.box)
+    )
+    content.lines = [line for line in content.lines if line not in taken]
+    content.marks = [
+        m
+        for m in content.marks
+        if not any(share_inside(m.box, f.box.padded(2)) > 0.9 for f in forms)
+    ]
+    return forms
+
+
+def _layouts(content: Content, forms: list[Region]) -> list[tuple[Canvas, list[Region]]]:
     """One for the page, and one more where a table is set sideways among upright text."""
     canvas, lines, marks = content.canvas, content.lines, content.marks
     turn = main_turn([line for line in lines if line.turn and not line.scanned])
     if not turn or sum(line.turn == turn for line in lines) < SIDEWAYS_LINES:
-        return [(canvas, arrange(canvas, lines, marks))]
+        return [(canvas, arrange(canvas, lines, marks, forms))]
     side = _text_layer(Canvas(canvas.drawing, canvas.angle + turn))
     found = arrange(side.canvas, [line for line in side.lines if not line.turn], side.marks)
     tables = [r for r in found if r.role == "table" and in_rows(r.lines)]
     if not tables:
-        return [(canvas, arrange(canvas, lines, marks))]
+        return [(canvas, arrange(canvas, lines, marks, forms))]
     found = tables + [region for region in found if region.role == "caption"]
     taken = [canvas.from_viewer(side.canvas.to_viewer(region.box)).padded(4) for region in found]
 
@@ -156,22 +191,34 @@ def _layouts(content: Content) -> list[tuple[Canvas, list[Region]]]:
 
     lines = [line for line in lines if line.turn != turn or not is_taken(line.box)]
     marks = [mark for mark in marks if not is_taken(mark.box)]
-    return [(canvas, arrange(canvas, lines, marks)), (side.canvas, found)]
+    return [(canvas, arrange(canvas, lines, marks, forms)), (side.canvas, found)]
 
 
-def _outcome(content: Content) -> tuple[Outcome, str]:
+def _outcome(content: Content, forms: list[Region]) -> tuple[Outcome, str]:
     scanned = [line for line in content.lines if line.scanned]
-    if not content.lines:
+    read = [
+        ln.box for ln in content.lines if not any(b.holds_centre_of(ln.box) for b in content.lost)
+    ]
+    if _length(content.lost) > max(MIN_LOST, _length(read)):
+        return "failed", UNKNOWN_SCRIPT
+    if not content.lines and not forms:
         if cv2.countNonZero(content.canvas.edges[2:-2, 2:-2]) < BLANK_INK:
             return "blank", "Nothing is printed on the page."
         return "image", "The page has pictures and no legible words."
     if content.garbled:
         return "ocr", "The text layer is garbled, so the words were read from pixels."
     if not is_mostly_scanned(content.canvas, content.marks, scanned, content.lines):
-        return "text", ""
+        return "text", PARTLY_UNKNOWN * (_length(content.lost) > MIN_LOST)
     if any(not token.painted for line in scanned for token in line.tokens):
         return "ocr", "The scan came with its own OCR text, and a sample of it agreed with ours."
+    if _length(content.lost) > MIN_LOST:
+        return "ocr", PARTLY_UNKNOWN
     return "ocr", "The words that the text layer lacks were read from pixels."
+
+
+def _length(lines: list[Rect]) -> float:
+    """In heights of a line, so that a heading counts by its letters."""
+    return sum(max(box.width, box.height) / max(min(box.width, box.height), 1) for box in lines)
 
 
 def _label(page: pymupdf.Page, blocks: Sequence[Block]) -> str:

@@ -7,7 +7,7 @@ from store.elements import Chart, Page, Table, Word
 from store.geometry import Box
 
 # A "margin" is a candidate for a running header or footer: the join keeps it unless it repeats.
-Role = Literal["text", "item", "heading", "caption", "note", "margin", "table", "figure"]
+Role = Literal["text", "item", "heading", "caption", "note", "margin", "table", "figure", "comment"]
 
 
 @dataclass

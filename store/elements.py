@@ -10,6 +10,8 @@ Kind = Literal["text", "table", "figure"]
 ChartForm = Literal["bar", "line", "area", "dot", "pie", "infographic"]
 Outcome = Literal["text", "ocr", "image", "blank", "failed"]
 
+REVIEW_NOTE = "Review note:"  # opens a passage that is a reader's remark, and not the document's
+
 
 @dataclass(frozen=True)
 class Page:

@@ -46,6 +46,8 @@ class BlockMaker:
         )
         if region.role == "figure":
             return _as_figure(block, data)
+        if region.table:
+            return replace(block, table=region.table)
         if region.role == "table":
             if found := read_table(self.canvas, region, self.number):
                 return replace(block, table=found.table, caption=found.title)

@@ -132,6 +132,7 @@ def _next_above(block: Block, page: Sequence[Block]) -> Block | None:
         if other.centre[1] < box.y0 + 0.005
         and shared_width(box, other) > 0.5 * min(box.width, other.width)
         and page[at] is not block
+        and page[at].role != "comment"
         and page[at].label == block.label
         and (page[at].role != "figure" or other.area > MIN_AREA)
     ]

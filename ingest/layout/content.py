@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
+import numpy as np
 import pymupdf
 
 from ingest.layout.canvas import Canvas
@@ -83,14 +84,15 @@ def _images(canvas: Canvas, lines: list[Line]) -> Iterator[Mark]:
     """Images are listed apart from the text, whose listing would decode every one of them."""
     listing = canvas.text_page(pymupdf.TEXT_CLIP | pymupdf.TEXT_PRESERVE_IMAGES)
     order = -1
+    centres = np.array([line.box.centre for line in lines]).reshape(-1, 2)
+    orders = np.array([line.order for line in lines], int)
     for block in listing.this:
         frame = block.m_internal.bbox
         box = Rect(frame.x0, frame.y0, frame.x1, frame.y1)
         if block.m_internal.type == 1:
             yield Mark("image", box, order + 1, opaque=True)
-        else:
-            inside = (line.order for line in lines if box.holds_centre_of(line.box))
-            order = max(order, min(inside, default=order))
+        elif (inside := orders[((centres >= box[:2]) & (centres <= box[2:])).all(axis=1)]).size:
+            order = max(order, int(inside.min()))
 
 
 def _unbroken(lines: list[Line]) -> list[Line]:

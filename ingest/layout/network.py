@@ -5,6 +5,7 @@ reads typography alone, the other also a segmentation of the pixels. The segment
 the cost, so pages without graphics do without it.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cache, cached_property
@@ -27,6 +28,10 @@ from store.geometry import Rect
 MODELS = "layout/resources/onnx/"
 SIDE = 300  # of the segmentation, in pixels
 MAX_LINES = 1500  # the networks' cost grows with the square of this
+MAX_SCATTERED = 500
+ALIGNED = 3  # points
+MAX_PLACES = 12_000  # left edges times baselines; dense tables and three columns have fewer
+SEARCHES = pymupdf.TEXT_SEGMENT | pymupdf.TEXT_TABLE_HUNT
 JOINED = 0.55
 ROLES: dict[str, Role] = {
     "title": "heading",
@@ -92,14 +97,31 @@ def label_lines(
     """Every line in exactly one region."""
     if not lines:
         return []
-    if len(lines) > MAX_LINES:
-        ordered = [line for row in rows_of(lines) for line in row]
-        halves = ordered[: len(lines) // 2], ordered[len(lines) // 2 :]
-        return [r for half in halves for r in label_lines(canvas, half, segmentation)]
+    scattered = _is_scattered(lines)
+    if len(lines) <= MAX_LINES and not scattered:
+        return _labelled(canvas, lines, segmentation, crowded=False)
+    ordered = [line for row in rows_of(lines) for line in row]
+    size = math.ceil(
+        len(lines) / math.ceil(len(lines) / (MAX_SCATTERED if scattered else MAX_LINES))
+    )
+    parts = (ordered[at : at + size] for at in range(0, len(lines), size))
+    return [r for part in parts for r in _labelled(canvas, part, segmentation, crowded=True)]
+
+
+def _is_scattered(lines: list[Line]) -> bool:
+    """MuPDF's search for blank channels takes time with the cube of labels that do not line up."""
+    lefts = {round(line.box.x0 / ALIGNED) for line in lines}
+    return len(lefts) * len({round(line.box.y1 / ALIGNED) for line in lines}) > MAX_PLACES
+
+
+def _labelled(
+    canvas: Canvas, lines: list[Line], segmentation: Segmentation | None, crowded: bool
+) -> list[Region]:
     name = "rf2.4.1+imf1" if segmentation else "rf2.4.1"
     settings = _settings(name)["data"]
     model = session("pymupdf", f"{MODELS}layout_{name}.onnx")
-    inputs = _inputs(canvas, lines, segmentation, settings["rf_names"])
+    inputs = _inputs(canvas, lines, segmentation)
+    inputs["rf_features"] = _typography(canvas, lines, settings["rf_names"], crowded)
     nodes, edges = model.run(None, {i.name: inputs[i.name] for i in model.get_inputs()})
     joined = edges[:, 1] - edges[:, 0] > np.log(JOINED / (1 - JOINED))
     regions = []
@@ -113,7 +135,7 @@ def label_lines(
 
 
 def _inputs(
-    canvas: Canvas, lines: list[Line], segmentation: Segmentation | None, names: list[str]
+    canvas: Canvas, lines: list[Line], segmentation: Segmentation | None
 ) -> dict[str, Pixels]:
     library = _library()
     # The features take the logarithm of each side, and a dash or a clipped letter may have none.
@@ -125,7 +147,6 @@ def _inputs(
         "x": library.common_util.get_boxes_transform(boxes),
         "edge_index": np.array(edges, np.int64).T,
         "edge_attr": library.pymupdf_util_edge.get_edge_attr(array, edges, "SEO").astype("f"),
-        "rf_features": _typography(canvas, lines, names),
         "text_patterns": np.array(patterns, np.float32),
         "k": np.array(min(len(lines), 20), np.int64),
         "batch": np.zeros(len(lines), np.int64),
@@ -143,10 +164,11 @@ def _inputs(
     return inputs
 
 
-def _typography(canvas: Canvas, lines: list[Line], names: list[str]) -> Pixels:
+def _typography(canvas: Canvas, lines: list[Line], names: list[str], crowded: bool) -> Pixels:
     """The first six features say that a node is text, and how much of it is digits."""
-    scanned = any(line.scanned for line in lines)
-    page = _typeset(canvas, lines) if scanned else canvas.text_page(TYPOGRAPHY_FLAGS)
+    flags = TYPOGRAPHY_FLAGS & ~(SEARCHES * crowded)
+    own_page = crowded or any(line.scanned for line in lines)
+    page = _typeset(canvas, lines, flags) if own_page else canvas.text_page(flags)
     rows = []
     for line in lines:
         found = fz_features_for_region(page, mupdf.FzRect(*line.box), 0)
@@ -155,10 +177,10 @@ def _typography(canvas: Canvas, lines: list[Line], names: list[str]) -> Pixels:
     return np.array(rows, np.float32)
 
 
-def _typeset(canvas: Canvas, lines: list[Line]) -> pymupdf.TextPage:
-    """Lines from OCR, set in type where they stand, since the network measures a text page."""
+def _typeset(canvas: Canvas, lines: list[Line], flags: int) -> pymupdf.TextPage:
+    """Lines set in type where they stand, since the network measures a text page."""
     page = mupdf.FzStextPage(mupdf.FzRect(*canvas.box))
-    device = mupdf.fz_new_stext_device(page, mupdf.FzStextOptions(TYPOGRAPHY_FLAGS))
+    device = mupdf.fz_new_stext_device(page, mupdf.FzStextOptions(flags))
     font, text, usual = pymupdf.Font("helv"), mupdf.FzText(), type_size(lines)
     for line in (line for row in rows_of(lines) for line in row if not line.turn):
         size = usual if 0.8 < line.size / usual < 1.25 else round(line.size)

@@ -7,6 +7,7 @@ from statistics import median
 from typing import Literal, NamedTuple
 
 from ingest.reading import Role
+from store.elements import Table
 from store.geometry import Frame, Rect
 
 
@@ -79,6 +80,7 @@ class Region:
     raster: bool = False
     has_icons: bool = False
     caption: str = ""
+    table: Table | None = None  # a form's, which needs no reading
     panel: Rect | None = None
 
     @classmethod

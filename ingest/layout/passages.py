@@ -20,7 +20,7 @@ SENTENCE_END = re.compile(r"[.!?。;][\"”’)]?$")
 def cut_to_length(block: Block) -> Iterator[Block]:
     """A long paragraph in even parts, cut where sentences end."""
     words = block.words
-    if len(words) <= MAX_WORDS or block.role in ("table", "figure"):
+    if len(words) <= MAX_WORDS or block.role in ("table", "figure", "comment"):
         yield block
         return
     while words:
@@ -37,7 +37,7 @@ def continues(passage: Sequence[Block], block: Block, page: Sequence[Block]) -> 
     last = passage[-1]
     only_headings = all(part.role == "heading" for part in passage)
     length, more = sum(_length(part) for part in passage), _length(block)
-    if block.label != last.label or block.turn != last.turn:
+    if "comment" in (block.role, last.role) or block.label != last.label or block.turn != last.turn:
         return False
     if block.role == "heading" and not only_headings and length >= FRAGMENT:
         return False

@@ -1,5 +1,7 @@
 """A page's lines and marks, arranged into passages, tables and figures in reading order."""
 
+from collections.abc import Sequence
+
 import cv2
 
 from ingest.layout import graphics
@@ -19,8 +21,10 @@ from store.geometry import Rect
 MAX_PIECES = 400  # of figures on a page; the smallest beyond that are specks of a larger one
 
 
-def arrange(canvas: Canvas, lines: list[Line], marks: list[Mark]) -> list[Region]:
-    """Every line ends up in exactly one region."""
+def arrange(
+    canvas: Canvas, lines: list[Line], marks: list[Mark], forms: Sequence[Region] = ()
+) -> list[Region]:
+    """Every line ends up in exactly one region. The forms are whole already."""
     marks = graphics.visible_marks(canvas, marks, lines)
     images = [mark for mark in marks if mark.form == "image"]
     in_pictures = _lines_in_pictures(canvas, lines, images)
@@ -47,7 +51,7 @@ def arrange(canvas: Canvas, lines: list[Line], marks: list[Mark]) -> list[Region
             others += split_table(canvas, piece) if piece.role == "table" else paragraphs(piece)
     pieces = [piece for piece in pieces if piece.role == "figure"]
     em = type_size([line for r in others if is_prose(r) for line in r.lines] or flowing)
-    return reading_order(whole_figures(canvas, pieces, others, em) + behind)
+    return reading_order(whole_figures(canvas, pieces, others, em) + behind + list(forms))
 
 
 def _lines_in_pictures(canvas: Canvas, lines: list[Line], images: list[Mark]) -> set[Line]:

@@ -20,6 +20,7 @@ STRONG_INK = 60  # grey levels from the paper
 DETECTION_SCALE = 1.1  # pixels a point
 DETECTION_PIXELS = 420_000  # in a first look; small print gets a second
 MAX_DETECTION_PIXELS = 4_000_000
+LONG_LINE = 6  # times its height; icons and textures make shorter ones
 SMALL_PRINT = 7.5  # pixels of line height, under which the detector starts to miss lines
 
 
@@ -100,6 +101,7 @@ class Scan:
             self.image = cv2.convertScaleAbs(self.image, alpha=BLEACH)
         self.scale = self.image.shape[1] / area.width if scale else canvas.scale
         self.squeeze = 1.0 if scale else ocr.SQUEEZE
+        self.lost: list[Rect] = []  # lines of print that `lines` could make nothing of
         self.strips = self._detect(thorough=bool(scale), whole=area.area > 0.3 * canvas.box.area)
 
     def _detect(self, thorough: bool, whole: bool) -> list[ocr.Strip]:
@@ -132,6 +134,8 @@ class Scan:
         for reading, near in zip(readings, chain(unread.values(), repeat([])), strict=False):
             tokens = [Token(text, self._on_canvas(place)) for text, place in reading.words]
             tokens = [t for t in tokens if not any(b.holds_centre_of(t.box) for b in near)]
+            if reading.strip.length > LONG_LINE * reading.strip.height and reading.is_lost:
+                self.lost.append(self._on_canvas(reading.strip.box))
             if tokens and _credible(reading):
                 turn = round(-reading.strip.angle / 90) % 4 * 90
                 yield from _split(tokens, reading.strip.height / self.scale, turn)

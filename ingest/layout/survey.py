@@ -62,7 +62,7 @@ class Survey:
 
 
 def _at_edge(block: Block) -> bool:
-    if block.role in ("table", "figure") or block.label:
+    if block.role in ("table", "figure", "comment") or block.label:
         return False
     box = block.box.turned(block.turn)
     return block.role == "margin" or box.y1 < EDGE or box.y0 > 1 - EDGE

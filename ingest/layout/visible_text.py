@@ -18,6 +18,8 @@ import numpy as np
 from ingest import ocr
 from ingest.layout.canvas import CONTRAST, Canvas, Pixels
 from ingest.layout.parts import Line, Mark, Token, share_inside
+from ingest.layout.ticks import symbol_meant
+from ingest.ocr_models import alphabet
 from store.geometry import Rect
 
 MIN_SIZE = 1.5  # points
@@ -73,11 +75,14 @@ def _keeping(lines: list[Line], seen: set[Token]) -> list[Line]:
 
 
 def _tidied(line: Line) -> Line:
-    """A lone sign from a symbol font is a bullet or a tick; its code means nothing."""
+    """A lone sign from a symbol font is a tick or a box, or else a bullet."""
     if not any(UNMAPPED.search(token.text) or _is_dingbat(token) for token in line.tokens):
         return line
     texts = ["" if _is_dingbat(token) else UNMAPPED.sub("", token.text) for token in line.tokens]
-    tokens = [t._replace(text=text or "•") for t, text in zip(line.tokens, texts, strict=True)]
+    tokens = [
+        t._replace(text=text or symbol_meant(t) or "•")
+        for t, text in zip(line.tokens, texts, strict=True)
+    ]
     return replace(line, tokens=tokens)
 
 
@@ -217,7 +222,7 @@ def _read(canvas: Canvas, line: Line) -> ocr.Reading:
 
 @cache
 def _known_letters() -> frozenset[str]:
-    return frozenset(ocr.alphabet())
+    return frozenset(alphabet())
 
 
 def _in_alphabet(text: str) -> bool:

@@ -10,6 +10,7 @@ from ingest.layout.graphics import are_plotted, ruled_in_pixels
 from ingest.layout.network import TABLE, Segmentation
 from ingest.layout.parts import Line, Mark, Region, gap, rows_of, share_inside, shared_width
 from ingest.layout.prose import NOTE_START, caption_kind, is_prose
+from ingest.layout.ticks import drawn_ticks
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
 from ingest.tables.phrases import is_value
@@ -43,6 +44,10 @@ def whole_tables(
         while table in regions and (part := next((r for r in regions if _part_of(table, r)), None)):
             regions.remove(part)
             table.take(part)
+    for table in (region for region in regions if region.role == "table"):
+        table.lines = table.lines + drawn_ticks(
+            canvas, _with_ruling(table, marks), table.lines, marks
+        )
     regions = _with_parts_joined(canvas, regions)
     regions = [
         part for r in regions for part in (split_table(canvas, r) if r.role == "table" else [r])

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ingest.layout.parts import Line, Token, shared_width
 from ingest.layout.raised import WRITTEN_MARK
+from ingest.layout.ticks import SPELLINGS
 from ingest.tables.ruling import Ruling
 from language.marks import split_marks
 from language.periods import YEAR, find_periods
@@ -94,6 +95,8 @@ Phrases = list[Phrase]  # those of a printed line, a row or a cell
 
 
 def text_of(tokens: Sequence[Token]) -> str:
+    if len(tokens) == 1 and tokens[0].text in SPELLINGS:
+        return SPELLINGS[tokens[0].text]
     text = " ".join(LEADER.sub("", token.text) for token in tokens)
     text = re.sub(r"(?<=[$€£¥₹₩(]) (?=[\d(—–.-])|(?<=[\d)—]) (?=[)%])", "", text)
     return " ".join(text.split())
