@@ -51,7 +51,7 @@ def as_stated(claim: Claim, fact: Fact, source: Source, page: Sequence[Source]) 
         slack = abs(chart.axis[1] - chart.axis[0]) * AXIS_SLACK * fact.scale
     for value in _readings(claim.number, fact, source, page):
         if states(claim.number, value, slack) or claim.number.text == fact.printed:
-            return value
+            return replace(value, unit=value.unit or claim.number.unit, bound="")
     return None
 
 
@@ -59,11 +59,11 @@ def same_digits(number: Number, fact: Fact) -> bool:
     return abs(abs(fact.value or 0) / fact.scale - abs(float(number.readings[0]))) < 1e-9
 
 
-def contradiction(claim: Claim, fact: Fact, source: Source) -> str:
+def contradiction(claim: Claim, fact: Fact, source: Source, page: Sequence[Source]) -> str:
     """What the fact is, where the claim says otherwise."""
     if claim.companies and not any(map(source.is_about, claim.companies)):
         return f"is from a report of {source.company}"
-    years = _years(claim, fact, source)
+    years = _years(claim, fact, source, {year for each in page for year in each.years})
     if claim.years and years and not years & claim.years:
         return f"is not given for {' or '.join(map(str, sorted(claim.years)))}"
     if _names_another_row(claim, fact, source):
@@ -81,7 +81,7 @@ def _readings(
     measures = {measure for each in around for measure in each.measures}
     unstated = units.kind_of(number.unit) in ("money", "time") or not source.measures
     implied = unstated and fact.source != "sentence"
-    if fact.unit or not number.unit or implied or fact.source == "callout":
+    if fact.unit or not number.unit or implied or source.element.kind == "figure":
         yield value
     if fact.source == "sentence":
         return
@@ -100,7 +100,7 @@ def _factor(unit: str, wanted: str) -> float | None:
     return units.factor(unit, wanted) or units.factor(above, wanted_above)
 
 
-def _years(claim: Claim, fact: Fact, source: Source) -> set[int]:
+def _years(claim: Claim, fact: Fact, source: Source, on_page: set[int]) -> set[int]:
     """Those that the fact may be said to be of. Empty if nothing tells."""
     sentence = _LAST_YEARS.sub(lambda aside: aside[0] * (fact.printed in aside[0]), fact.sentence)
     printed = [each for each in claims_in(sentence, (), ()) if same_digits(each.number, fact)]
@@ -108,11 +108,11 @@ def _years(claim: Claim, fact: Fact, source: Source) -> set[int]:
         return {year for each in printed for year in each.years} | {fact.year or 0}
     period = fact.period
     if not (period and period.year):
-        return set() if source.element.kind == "figure" and not fact.headings else source.years
+        return set() if source.element.kind == "figure" and not fact.headings else on_page
     around = " | ".join([sentence, *(fact.headings if fact.source == "cell" else ())])
     years = {period.year, fact.year or 0, *range(period.year, period.until + 1), *years_in(around)}
     years |= set(map(int, re.findall(r"\b(\d{4})[/–-]\d", " ".join([around, *fact.headings]))))
-    return years if fact.standing == "actual" or claim.dated else years | source.years
+    return years if fact.standing == "actual" or claim.dated else years | on_page
 
 
 def _names_another_row(claim: Claim, fact: Fact, source: Source) -> bool:

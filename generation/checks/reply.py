@@ -91,9 +91,10 @@ def parse_reply(reply: str, known: str = "") -> ParsedReply:
     for found in _STATEMENT.finditer(QUOTATION.sub(lambda quote: '"' * len(quote[0]), text)):
         whole = text[slice(*found.span())]
         cited = " ".join(marks[ord(each) - _FIRST_HOLDER] for each in re.findall(_HOLDER, whole))
-        if words := " ".join(re.sub(_HOLDER, "", whole).split()):
+        words = without_links(" ".join(re.sub(_HOLDER, "", whole).split()), known)
+        if re.search(r"\w", words):
             ids = tuple(dict.fromkeys(re.findall(r"\d+(?:\.\d+)?", cited)))
-            words = without_links(words, known) + ("\n" if "\n" in whole else " ")
+            words += "\n" if "\n" in whole else " "
             statements.append(Statement(words, ids, "seen" in cited.lower()))
     return ParsedReply(statements, result)
 

@@ -28,6 +28,7 @@ _IMPLIED = ("x0 - x1", "x0 + x1", "x0 / x1", "(x0 - x1) / x1")
 _TWO_YEARS = re.compile(
     rf"(?i){CHANGE.pattern}|\b(?:average|mean|than|compare|prior|previous|before|earlier|turnover)"
 )
+_A_WORD = re.compile(r" [^\W\d]")
 _COUNTING = re.compile(r"(?i)\bhow many\b|\bnumber of\b|\bcount\b")
 
 
@@ -52,7 +53,7 @@ class Tracer:
             span = range(min(asked), max(asked) + 1) if asked else ()
             if not _TWO_YEARS.search(f"{self.question} {statement.text}"):
                 claims = [replace(claims[0], years=frozenset(span)), *claims[1:]]
-        if len(claims) == 1 and len(stems_of(statement.text)) <= BARE:
+        if len(claims) == 1 and not self.traced and len(stems_of(statement.text)) <= BARE:
             claims = [replace(claims[0], clause=f"{claims[0].clause} {self.question}")]
         by_number = {claim.number: claim for claim in claims}
         expressions = [
@@ -84,7 +85,8 @@ class Tracer:
         asked = any(states(number, _plain(each)) for each in values_in(self.question))
         if in_words and units.kind_of(number.unit) in ("", "time") and number.scale == 1:
             asked = asked or not _COUNTING.search(self.question)
-        if not (whole and statement.seen and statement.marks and not asked):
+        counts = _COUNTING.search(self.question) or _A_WORD.match(statement.text, number.span[1])
+        if not (whole and counts and statement.seen and statement.marks and not asked):
             try:
                 return [self._found(claim, statement, cited)]
             except Unsupported:
@@ -92,6 +94,11 @@ class Tracer:
                     return []
                 if estimate := _estimated(number, cited if statement.marks else []):
                     return [estimate]
+                for later, year in permutations(years_in(statement.text), 2):
+                    if number.unit in ("", "year") and number.value == later - year > 0:
+                        places = (source.citation() for source in cited[:1])
+                        gap = f"{later} - {year}"
+                        return [Trace(number, "computed", _plain(number), tuple(places), gap)]
                 listed = re.split(r",(?: and)? | and |; ", statement.text.partition(": ")[2])
                 if not (whole and number.value == len(listed) > 1 and statement.marks):
                     raise
@@ -109,7 +116,9 @@ class Tracer:
                 if not (value := as_stated(claim, fact, source, page)):
                     if source in cited and same_digits(number, fact) and "not in" in fault:
                         fault = f"is given as {Value.of(fact).text}"
-                elif problem := contradiction(claim, fact, source):
+                elif (problem := contradiction(claim, fact, source, page)) and not (
+                    statement.seen and source.element.kind == "figure" and source.excerpt.picture
+                ):  # a chart may have been misread, and the model has seen it
                     fault = problem
                 else:
                     shared = len(said.intersection(stems_of(" ".join(fact.label.path[-3:]))))
@@ -117,15 +126,23 @@ class Tracer:
                     exact, read = same_digits(number, fact), fact.position >= 0
                     # With no citation, only its label ties a number to the question.
                     if shared or claim.is_operand or len(cited) < len(self.sent) or statement.marks:
-                        rank = named, exact, source in cited, read, shared, fact.year in claim.years
+                        rank = (
+                            not problem,
+                            named,
+                            exact,
+                            source in cited,
+                            read,
+                            shared,
+                            fact.year in claim.years,
+                        )
                         ranked.append((rank, value, fact, source))
         if not ranked:
             raise Unsupported(f"{number.text} {fault}.")
-        _, value, fact, source = max(ranked, key=lambda each: each[0])
+        (agrees, *_), value, fact, source = max(ranked, key=lambda each: each[0])
         # Nothing but the picture says what a loose number in a figure stands for.
         loose = fact.source == "callout" and fact.position < 0
         crowded = fact.source == "callout" and len(values_in(fact.sentence)) >= FEWEST_TICKS
-        unchecked = loose or crowded or "in_doubt" in fact.support
+        unchecked = not agrees or loose or crowded or "in_doubt" in fact.support
         citation = replace(fact.citation(), kind=source.element.kind, from_picture=unchecked)
         origin: Origin = "estimated" if "measured" in fact.support else "found"
         return Trace(number, origin, replace(value, entity=source.company), (citation,))
@@ -236,7 +253,7 @@ def _as_result(claim: Claim, value: Value, formula: str) -> Value | None:
     number = claim.number
     if not value.unit and ("/" in formula or "**" in formula) and not states(number, value):
         value = replace(value, amount=100 * value.number, unit="%")
-    elif not value.unit and number.unit == "%" and "/" in formula:
+    elif not value.unit and number.unit == "%" and "/" in formula and abs(value.number) < 1:
         return None
     said = direction(claim.lead[: claim.lead.rfind(" of ") + 1] or claim.lead)
     dated = {fact.year: fact for fact in value.facts if fact.year}

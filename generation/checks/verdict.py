@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 
 from generation.checks.claims import claims_in, values_in
 from generation.checks.found import states
-from generation.checks.reply import ParsedReply, Statement, Unsupported
+from generation.checks.reply import QUOTATION, ParsedReply, Statement, Unsupported
 from generation.checks.sources import Source
 from generation.checks.tracing import Trace, Tracer
 from generation.checks.words import YES_OR_NO, check_mentions, quotations, support
@@ -94,24 +94,27 @@ def _borne(
     cited = cited_by(statement.marks, sent) or sent
     claims = claims_in(text, companies, subjects)
     traces = tracer.trace(statement, claims, cited)
-    check_mentions(text, [claim.number for claim in claims], question, sent)
+    pictured = [source for source in cited if source.excerpt.picture and statement.marks]
+    if not statement.seen:  # what a table or passage shows is all in its words
+        pictured = [s for s in pictured if s.element.kind == "figure" or s.element.has_icons]
+    values = [claim.number for claim in claims]
+    check_mentions(text, values, question, sent, statement.seen and bool(pictured))
     for named in companies_named(text, companies) if statement.marks and not traces else ():
         if named.capitalised and not any(
             s.is_about(named.company) for s in cited_by(every_mark, sent)
         ):
             raise Unsupported(f"Nothing that the reply cites is about {named.company}.")
     leads_in = text.rstrip().endswith(":") or YES_OR_NO.fullmatch(text.strip())
-    pictured = [source for source in cited if source.excerpt.picture and statement.marks]
     unchecked = [c.from_picture for t in traces if t.origin == "counted" for c in t.citations]
     try:
         around = tracer.with_their_pages(cited + cited_by(every_mark, sent))
         citations = quotations(text, question, around)
         if not (traces or citations or (leads_in and not statement.seen)):
-            citations = support(text, question, around if statement.seen else cited)
+            citations = support(text, question, around)
             if statement.seen and pictured:
                 raise Unsupported
     except Unsupported:
-        if not (pictured and statement.seen):
+        if not pictured or (QUOTATION.search(text) and not statement.seen):
             raise
         citations = [replace(source.citation(), from_picture=True) for source in pictured]
         unchecked.append(True)
@@ -168,7 +171,7 @@ def _item(text: str, answer: Answer, tracer: Tracer) -> ResultItem:
         return _valued(text, traces[0])
     said = set(stems_of(f"{answer.question} {answer.text}"))
     if not said.issuperset(stems_of(text)) and not YES_OR_NO.fullmatch(text):
-        check_mentions(text, numbers, f"{answer.question} {answer.text}", [])
+        check_mentions(text, numbers, f"{answer.question} {answer.text}", [], seen=True)
         if not any(citation.from_picture for citation in answer.citations):
             support(text, answer.question, tracer.sent)
     return ResultItem(text)

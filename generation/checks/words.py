@@ -13,9 +13,10 @@ from store.answers import Citation
 from store.elements import Location
 
 LEAST_SUPPORT = 0.4  # of a statement's own words, the share that its sources must hold
+NAME_LETTERS = 6  # so that "Germans" is borne out by "Germany"
 YES_OR_NO = re.compile(r"(?i)^(yes|no)(?:[,.:;!]|\s*$| [–—-])")
 _TENS = re.compile(r"(?i)\b(?:(?:thir|for|fif|six|seven|eigh|nine)ty|twenty-\w+|hundred)\b")
-_NAME = re.compile(r"(?<=\w )[A-Z][a-z]+")
+_NAME = re.compile(r"(?<=[\w,] )(?!Figure|Table|Chart|Page|Slide|Section|Step|Note)[A-Z][a-z]+")
 _NOT = re.compile(r"(?i)\b(?:not|no|never|cannot)\b|n['’]t\b")
 _OWNER = re.compile(r"\b[A-Z]\w+(?=['’]s\b)")
 
@@ -47,7 +48,9 @@ def quotations(statement: str, question: str, cited: Sequence[Source]) -> list[C
     return citations
 
 
-def check_mentions(statement: str, values: list[Number], question: str, sent: list[Source]) -> None:
+def check_mentions(
+    statement: str, values: list[Number], question: str, sent: list[Source], seen: bool = False
+) -> None:
     """A year, a code or an owner is no value, but it must not come from nowhere."""
     known = "\n".join([question, *(source.text for source in sent)])
     years = {each.period.year for each in find_periods(question)}.union(*(s.years for s in sent))
@@ -60,9 +63,10 @@ def check_mentions(statement: str, values: list[Number], question: str, sent: li
     for digits in {*re.findall(r"\d+", rest), *days}:
         if not re.search(rf"(?<!\d)(?<!\d,)0?{digits.lstrip('0') or 0}(?!\d)", known):
             raise Unsupported(f"{digits} is nowhere in the sources.")
-    names = _NAME.findall(rest) if QUOTATION.search(rest) and not values else []
+    folded = fold(known)
+    names = _NAME.findall(rest) if not (values or seen) else []
     for word in _OWNER.findall(rest) + _TENS.findall(rest) + names:
-        if stems_of(word) and fold(word) not in fold(known):
+        if any(stem[:NAME_LETTERS] not in folded for stem in stems_of(word)):
             raise Unsupported(f"“{word}” is nowhere in the sources.")
 
 
@@ -73,9 +77,8 @@ def support(statement: str, question: str, cited: Sequence[Source]) -> list[Cita
     own = [word for word in words if word.stem not in stems_of(question)] or words
     known = {stem for source in cited for stem in source.stems}
     missing = [word for word in own if word.stem not in known]
-    names = [word for word in missing if word.text[0].isupper() and word.span[0]]
-    if not own or names or len(missing) > (1 - LEAST_SUPPORT) * len(own):
-        lacking = f"“{(names or missing)[0].text}”" if missing else "any ground for it"
+    if not own or len(missing) > (1 - LEAST_SUPPORT) * len(own):
+        lacking = f"“{missing[0].text}”" if missing else "any ground for it"
         raise Unsupported(f"The sources that “{statement.strip()}” cites do not give {lacking}.")
 
     def held(text: str) -> tuple[int, int]:

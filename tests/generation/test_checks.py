@@ -84,6 +84,9 @@ RIGHT = [
     ("What is 39% of Spain's staff?", "39% × 640 = 250 people [3][4]"),
     ("What share are men in EMEA?", "100% - 39% = 61% [3]"),
     ("How far apart are the regions?", "46% - 39% = 7 percentage points [3]"),
+    ("What is the mean share?", "(39 + 46) / 2 = 42.5% [3]"),
+    ("How long is the record?", "It runs from 2021 to 2023, so 2023 - 2021 = 2 years [1]."),
+    ("What colour is the EMEA bar?", "It is teal [3]."),
     (CHANGE, "169 - 189 = -20"),
     (CHANGE, "(169 − 189) / 189 × 100 = −10.6%"),
     (CHANGE, "They fell 10.6%: (189 - 169) / 189 = 0.106"),
@@ -148,6 +151,7 @@ WRONG = [
     (SCOPE_2, "It was 5,555 t [1 seen]."),
     ("How many regions are shown?", "There are 4 [3]."),
     (REVENUE, "$8,452 [2]"),
+    ("What is the EMEA rate?", "It is 45 [3 seen]."),
     (CHANGE, "They rose by 189 - 169 = 20 t."),
     (BOTH, "314 + 169 = 483 kt"),
     (BOTH, "314 + 169 = 493"),
@@ -308,6 +312,12 @@ def test_a_ratio_may_use_rows_that_the_question_does_not_name():
 def test_a_side_remark_that_fails_is_dropped_and_the_rest_stands(aside):
     answer = check(SCOPE_2, f"It was 169 t [1]. {aside}")
     assert (answer.text, answer.unverified) == ("It was 169 t.", aside.replace(" [1]", ""))
+
+
+def test_a_bound_can_be_the_result():
+    aim = [passage("We will cut waste by at least 30% by 2030.")]
+    answer = check("What is the aim?", "A cut of at least 30% [1].\nResult: 30%", aim)
+    assert answer.result[0].value == 30
 
 
 def test_a_count_is_given_as_unchecked():
