@@ -6,6 +6,7 @@ from datetime import datetime
 from app.sample.questions import QUESTIONS
 from app.use_cases import asking, repairing
 from app.use_cases.questionnaires import grid
+from app.use_cases.questionnaires.reviewing import CellReview
 from facts.building import refresh_facts
 from store.documents import Scope
 from store.questionnaires import Amendment, Entry, Finding, Question
@@ -70,7 +71,7 @@ def do_an_analysts_work(exhibit):
     store.questionnaires.stop(key)
     entry = Entry(table.document_id, 1, Finding("not_found", ""))
     store.questionnaires.change(key, table.document_id, 1, lambda _: entry)
-    grid.CellReview(exhibit, key, table.document_id, 1).correct(Amendment("Quinceworth"))
+    CellReview(exhibit, key, table.document_id, 1).correct(Amendment("Quinceworth"))
     refresh_facts(store, Scope())
 
 

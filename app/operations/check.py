@@ -23,18 +23,18 @@ SECOND_LOOK_SECONDS = 1
 
 def check(exhibit: Exhibit, quick: bool = False) -> Report:
     """`quick` sees that blobs and elements are there, without reading them."""
-    first = _Look(exhibit, quick)
+    first = _Inspection(exhibit, quick)
     report = first.report(first.documents)
     if report.faults:
         time.sleep(SECOND_LOOK_SECONDS)
-        second = _Look(exhibit, quick)
+        second = _Inspection(exhibit, quick)
         suspects = {fault.document_id for fault in report.faults}
         again = set(second.report([d for d in second.documents if d.id in suspects]).faults)
         report.faults = [fault for fault in report.faults if fault in again]
     return report
 
 
-class _Look:
+class _Inspection:
     def __init__(self, exhibit: Exhibit, quick: bool) -> None:
         self._exhibit, self._store, self._quick = exhibit, exhibit.store, quick
         self._audit = Audit(self._store.database)

@@ -109,7 +109,7 @@ def sign_out(exhibit: Exhibit, session: str) -> None:
     time.sleep(REMEMBERED_SECONDS)
 
 
-class Keyring:
+class KeyCache:
     """Tells who holds a secret. `exposed` says that other machines can reach the server."""
 
     def __init__(self, exhibit: Exhibit, exposed: bool) -> None:

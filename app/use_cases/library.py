@@ -14,6 +14,7 @@ from language.text import clean
 from store.blobs import digest_of, is_intact, require_room
 from store.documents import DEFAULT_COLLECTION, Document, Scope, Source, Visible
 from store.errors import BadInput, Conflict, ExhibitError, NotFound
+from store.sql.jobs import URGENT
 
 if TYPE_CHECKING:
     from app.jobs.pipeline.reading import Again
@@ -54,7 +55,7 @@ def add_document(
         if metadata:
             documents.set_metadata(key, given=metadata)
         if documents.get(key).status in ("failed", "cancelled"):
-            documents.requeue(key, {"again": "failed"})
+            documents.requeue(key, {"again": "failed", **({} if upload.bulk else URGENT)})
     document = documents.get(key)
     exhibit.job_queued.set()
     return document, is_new
@@ -83,10 +84,12 @@ def mend_source(exhibit: Exhibit, key: str, upload: Upload) -> None:
         read_again(exhibit, key, "all")
 
 
-def read_again(exhibit: Exhibit, key: str, pages: "Again", visible: Visible = None) -> str:
+def read_again(
+    exhibit: Exhibit, key: str, pages: "Again", visible: Visible = None, urgent: bool = False
+) -> str:
     """Queue a job that reads the failed pages again, or all of them. Gives its id."""
     exhibit.store.documents.get(key, visible)
-    job_id = exhibit.store.documents.requeue(key, {"again": pages})
+    job_id = exhibit.store.documents.requeue(key, {"again": pages, **(URGENT if urgent else {})})
     exhibit.job_queued.set()
     return job_id
 

@@ -14,7 +14,7 @@ from store.packing import pack, unpack
 from store.redaction import cites
 from store.sql.database import Database
 from store.sql.deletion import answers_that_read
-from store.sql.tables import AnswerCollectionRow, AnswerRow, AnswerSourceRow
+from store.sql.tables import AnswerCollectionRow, AnswerRow, AnswerSourceRow, ElementRow
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,10 @@ class Answers:
         """Raises `Conflict` if a source was deleted while the answer was being made."""
         cited = [*answer.citations, *(each.citation for each in answer.alternatives)]
         sources = {*sources, *(citation.document_id for citation in cited)}
+        read = {*answer.context, *(each for step in answer.steps for each in step.found)}
+        owners = select(ElementRow.document_id).where(col(ElementRow.id).in_(read)).distinct()
         with self._database.writing() as session:
+            sources |= set(session.exec(owners))
             session.add(
                 AnswerRow(
                     id=answer.id,

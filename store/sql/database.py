@@ -54,7 +54,7 @@ class Database:
             event.listen(self.engine, "connect", _configure_sqlite)
             event.listen(self.engine, "begin", _begin_sqlite)
         else:
-            event.listen(self.engine, "connect", _configure_postgres)
+            event.listen(self.engine, "do_connect", _connect_postgres)
 
     def rows(self, query: Executable, values: Mapping[str, Any] | None = None) -> Sequence[Any]:
         """One query, without the cost of a session or a transaction."""
@@ -167,10 +167,10 @@ def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
         connection.execute(f"PRAGMA {pragma}")
 
 
-def _configure_postgres(connection: Any, _: object) -> None:
-    """A suspended process keeps its locks, and nobody is to wait for it without end."""
-    connection.execute(f"SET lock_timeout = '{LOCK_WAIT_SECONDS}s'")
-    connection.commit()
+def _connect_postgres(_: object, __: object, arguments: Any, options: Any) -> object:
+    from store.sql.postgres import connect
+
+    return connect(LOCK_WAIT_SECONDS, *arguments, **options)
 
 
 def _begin_sqlite(connection: Connection) -> None:

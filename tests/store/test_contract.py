@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from store.answers import Alternative, Answer, Citation, Exchange, ResultItem
+from store.answers import Alternative, Answer, Citation, Exchange, ResultItem, Step
 from store.blobs import is_intact
 from store.documents import Coverage, Document, Scope, Source
 from store.elements import Element, Location, Page
@@ -269,6 +269,7 @@ def test_a_deletion_keeps_the_answers_that_do_not_cite_it_without_its_words(stor
         ready(store, key)
     others = [Alternative(ResultItem(f"value of {k}"), citation(k)) for k in ("gone", "kept")]
     read = {"context": ["gone0", "kept0"], "exchanges": [Exchange("words of gone", "")]}
+    read["steps"] = [Step("search", "words of gone", ["gone1"])]
     answers = [
         Answer("Q?", "answered", "7", [citation("gone")], id="citing", **read),
         Answer("Q?", "answered", "7", [citation("kept")], alternatives=others, id="other", **read),
@@ -282,7 +283,7 @@ def test_a_deletion_keeps_the_answers_that_do_not_cite_it_without_its_words(stor
         ),
     ]
     for answer in answers:
-        store.answers.add(answer, ["gone", "kept"], ["default"], listed=True)
+        store.answers.add(answer, [] if answer.context else ["gone"], ["default"], listed=True)
     asked = [{"document": f"{key}.pdf"} for key in ("gone", "kept")]
     building = store.jobs.add(new_job("reindex", "2", arguments={"questions": asked}))
     failed = store.jobs.add(new_job("reindex", "3", arguments={"questions": asked}))

@@ -54,12 +54,12 @@ def reindex(
 ) -> None:
     """Redo what a change of prompt, model or embedder has made stale."""
     from app.use_cases import job_queue
-    from app.use_cases.reindex.plan import Order
+    from app.use_cases.reindex.plan import ReindexOptions
     from app.use_cases.reindex.versions import plan_reindex, start_reindex
     from evaluation.questions import read_questions
 
     with open_exhibit() as exhibit:
-        order = Order(scope_of(exhibit, document).documents, embedder, rebuild)
+        order = ReindexOptions(scope_of(exhibit, document).documents, embedder, rebuild)
         plan = plan_reindex(exhibit, order)
         (complain if as_json else say)(_in_words(plan))
         if dry_run:

@@ -105,7 +105,7 @@ DOCUMENTED: dict[int | str, dict[str, Any]] = {
 
 
 def install(app: FastAPI) -> None:
-    """In place of FastAPI's own replies. Any other error is met by `Observed`, further out."""
+    """In place of FastAPI's own replies. `RequestLogging`, further out, meets any other error."""
 
     async def reply(_: Request, error: Exception) -> JSONResponse:
         return Problem.reply(error)

@@ -17,10 +17,10 @@ from starlette.middleware import Middleware
 from app.exhibit import Exhibit
 from app.interfaces.discovery import members
 from app.interfaces.rest import problems, routes
-from app.interfaces.rest.middleware.authentication import Gate
+from app.interfaces.rest.middleware.authentication import Authentication
 from app.interfaces.rest.middleware.limits import Limits
 from app.interfaces.rest.middleware.origins import is_loopback
-from app.interfaces.rest.middleware.requests import Observed
+from app.interfaces.rest.middleware.requests import RequestLogging
 from app.interfaces.rest.middleware.roles import role_needed
 from app.interfaces.rest.middleware.valid_text import check_form_fields
 from app.jobs.runner import Runner
@@ -68,8 +68,8 @@ def create_app(
         version=version("exhibit-rag"),
         lifespan=lifespan,
         middleware=[
-            Middleware(Observed, metrics.requests),
-            Middleware(Gate, exhibit, on_loopback, settings.public_origin),
+            Middleware(RequestLogging, metrics.requests),
+            Middleware(Authentication, exhibit, on_loopback, settings.public_origin),
             Middleware(Limits, exhibit, settings),
         ],
         dependencies=[Depends(check_form_fields)],

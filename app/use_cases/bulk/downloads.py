@@ -35,11 +35,11 @@ ROBOTS_SECONDS = 24 * 3600
 OUTAGE_SECONDS = 300
 
 
-class Gone(BadInput):
+class NoSuchFile(BadInput):
     """The site answered that it has no such file for us."""
 
 
-class Passing(Exception):
+class TransientError(Exception):
     """A fault that a later attempt may not meet."""
 
     def __init__(self, cause: str, wait: float = 0) -> None:
@@ -95,11 +95,13 @@ class Downloader:
                 raise
             except httpx.RequestError as error:
                 cause = str(error) or type(error).__name__
-                raise Passing(f"the connection failed ({cause})") from error
+                raise TransientError(f"the connection failed ({cause})") from error
 
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(
-                lambda error: isinstance(error, Passing) and error.wait <= LONGEST_WAIT_SECONDS
+                lambda error: (
+                    isinstance(error, TransientError) and error.wait <= LONGEST_WAIT_SECONDS
+                )
             ),
             wait=tenacity.wait_exponential(self._backoff),  # `_get` waits out a Retry-After
             stop=tenacity.stop_after_attempt(ATTEMPTS),
@@ -107,7 +109,7 @@ class Downloader:
         )
         try:
             return retrying(attempt)
-        except Passing as fault:
+        except TransientError as fault:
             attempts = retrying.statistics["attempt_number"]
             raise BadInput(f"After {attempts} attempt(s), {fault}.", "Try again later.") from fault
 
@@ -125,7 +127,9 @@ class Downloader:
                 raise self._refusal(site, reply)
             check_redirect(url.host, reply.next_request.url.host)
             url = reply.next_request.url
-        raise Gone(f"It redirects more than {MAX_REDIRECTS} times.", "Give the file's own URL.")
+        raise NoSuchFile(
+            f"It redirects more than {MAX_REDIRECTS} times.", "Give the file's own URL."
+        )
 
     def _get(self, site: _Site, url: httpx.URL) -> httpx.Response:
         if (wait := site.next_at - time.monotonic()) > max(self._pause, LONGEST_WAIT_SECONDS):
@@ -141,15 +145,17 @@ class Downloader:
         if reply.status_code in (408, 429) or reply.is_server_error:
             wait = _retry_after(reply.headers.get("retry-after", ""))
             site.next_at = max(site.next_at, time.monotonic() + wait)
-            return Passing(f"the site {answered}", wait)
-        return Gone(f"The site {answered}.", "Check the URL, or save the file from a browser.")
+            return TransientError(f"the site {answered}", wait)
+        return NoSuchFile(
+            f"The site {answered}.", "Check the URL, or save the file from a browser."
+        )
 
     def _check_robots(self, site: _Site, url: httpx.URL) -> None:
         if time.monotonic() >= site.ask_again_at:
             site.rules, site.outage = None, ""
             try:
                 site.rules = self._patiently(url.join("/robots.txt"), _rules, obey=False)
-            except Gone:
+            except NoSuchFile:
                 pass
             except BadInput as error:
                 site.outage = error.cause

@@ -16,7 +16,7 @@ CALLS_SAMPLED = 300
 
 
 @dataclass(frozen=True)
-class Order:
+class ReindexOptions:
     """What the user asked for."""
 
     documents: list[str] | None = None
@@ -41,12 +41,12 @@ class Plan:
     cost: float | None = 0.0
 
 
-def wanted_embedder(exhibit: Exhibit, order: Order, active: Version) -> str:
+def wanted_embedder(exhibit: Exhibit, order: ReindexOptions, active: Version) -> str:
     return order.embedder or exhibit.settings.embedder or active.embedder
 
 
 def wanted_config(
-    order: Order, current: DescriptionConfig, document_id: str, old: DescriptionConfig
+    order: ReindexOptions, current: DescriptionConfig, document_id: str, old: DescriptionConfig
 ) -> DescriptionConfig:
     if not order.covers(document_id):
         return old
@@ -57,7 +57,9 @@ def wanted_config(
     return DescriptionConfig({**current.prompts, **kept}, old.model)
 
 
-def make_plan(exhibit: Exhibit, order: Order, current: DescriptionConfig | None = None) -> Plan:
+def make_plan(
+    exhibit: Exhibit, order: ReindexOptions, current: DescriptionConfig | None = None
+) -> Plan:
     store, plan = exhibit.store, Plan()
     active = store.versions.active()
     if active is None:
@@ -123,7 +125,9 @@ def _was_embedded(
     return any(not _changes(config, wanted, kind, template) for config in configs)
 
 
-def _reasons_in_index(exhibit: Exhibit, order: Order, active: Version, embedder: str) -> list[str]:
+def _reasons_in_index(
+    exhibit: Exhibit, order: ReindexOptions, active: Version, embedder: str
+) -> list[str]:
     if embedder != active.embedder:
         return [f"the embedder changed from {active.embedder} to {embedder}"]
     if order.rebuild:

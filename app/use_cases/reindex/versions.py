@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from app.exhibit import Exhibit
 from app.use_cases.index_versions import current_config
 from app.use_cases.reindex.comparison import check_questions
-from app.use_cases.reindex.plan import Order, Plan, make_plan, wanted_embedder
+from app.use_cases.reindex.plan import Plan, ReindexOptions, make_plan, wanted_embedder
 from evaluation.questions import Question
 from retrieval.embedder import encoder
 from store.documents import Scope
@@ -21,7 +21,7 @@ from store.versions import DescriptionConfig, Version
 class Run:
     """A re-index job's arguments."""
 
-    order: Order = field(default_factory=Order)
+    order: ReindexOptions = field(default_factory=ReindexOptions)
     config: DescriptionConfig | None = None  # None: switch to a version that exists
     max_calls: int = 0
     planned: list[str] = field(default_factory=list)  # the documents that the plan covered
@@ -41,7 +41,7 @@ def retired(exhibit: Exhibit) -> list[int]:
     return [version.id for version in all_versions(exhibit) if version.state == "retired"]
 
 
-def plan_reindex(exhibit: Exhibit, order: Order) -> Plan:
+def plan_reindex(exhibit: Exhibit, order: ReindexOptions) -> Plan:
     for document_id in order.documents or ():
         exhibit.store.documents.get(document_id)
     return make_plan(exhibit, order)
@@ -49,7 +49,7 @@ def plan_reindex(exhibit: Exhibit, order: Order) -> Plan:
 
 def start_reindex(
     exhibit: Exhibit,
-    order: Order,
+    order: ReindexOptions,
     max_calls: int = 0,
     questions: Sequence[Question] = (),
     switch: bool = True,

@@ -1,17 +1,22 @@
 """A disk, index or model goes away: the errors name it, and all goes on alone once it is back."""
 
+import os
+import signal
 import socket
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
 
 from app.jobs import steps
+from app.jobs.membership import jobs_lock
 from app.operations.check import check
 from retrieval.index.server import ServerEngine
+from store.documents import Scope
 from tests.app.access.serving import client_of
 from tests.holdings import is_settled
-from tests.running import ended, open_home, prose_pdf, served, until
+from tests.running import ended, open_home, prose_pdf, run_exhibit, served, until
 from tests.scripted_model import Drop, ScriptedModel
 
 SEARCH = {"query": "spare rotors"}
@@ -88,3 +93,23 @@ def test_jobs_wait_for_an_index_and_then_a_model_that_are_away(home, sample_pdf,
         model.play("NO_DATA")
         until(lambda: is_settled(exhibit))
         assert exhibit.store.metrics.jobs()["describe", "ready"] == 1
+
+
+def test_commands_name_a_server_that_is_suspended(home, tmp_path):
+    (pdf := tmp_path / "late.pdf").write_bytes(prose_pdf("Depot Kelmscot keeps 120 rotors."))
+    with served(home) as client, open_home(home) as exhibit:
+        client.get("/readyz").raise_for_status()
+        until(jobs_lock(exhibit.settings).is_held)
+        time.sleep(2)  # for its first chores, which write
+        client.process.send_signal(signal.SIGSTOP)
+        try:
+            for lock in home.glob("*.lock"):
+                os.utime(lock, (0, 0))  # as after a long silence
+            for command in (["search", "water"], ["add", pdf]):
+                said = run_exhibit(home, *command, exits=1).stderr
+                assert f"process {client.process.pid} holds" in said
+            assert client_of(exhibit).get("/readyz").status_code == 503
+        finally:
+            client.process.send_signal(signal.SIGCONT)
+        until(lambda: not exhibit.store.jobs.depth())
+        assert [each.status for each in exhibit.store.documents.find(Scope())] == ["ready"] * 2

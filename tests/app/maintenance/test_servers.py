@@ -1,10 +1,12 @@
 """A whole installation on real PostgreSQL and S3."""
 
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
+import psutil
 import pytest
+from sqlalchemy import select
 
 from app.jobs.membership import membership_of
 from app.operations.backup import back_up, move, restore
@@ -12,7 +14,8 @@ from app.operations.check import check
 from app.operations.cleanup import Cleanup
 from app.use_cases.deleting import delete_document
 from store.documents import Scope
-from store.errors import Conflict
+from store.errors import Conflict, Unavailable
+from store.sql import database, postgres
 from tests.app.access.serving import client_of
 from tests.holdings import all_rows, differences, do_an_analysts_work, holdings, is_settled, replies
 from tests.running import ended, open_home, prose_pdf, run_exhibit, until
@@ -65,9 +68,29 @@ def test_facts_repairs_and_reviews_are_moved_backed_up_restored_and_deleted(requ
             assert left == {"questionnaire", "questionnaire_collection", "version"}
 
 
+def test_a_frozen_database_and_a_lock_that_is_kept_give_errors(request, monkeypatch):
+    monkeypatch.setattr(postgres, "PING_SECONDS", 1)
+    monkeypatch.setattr(database, "LOCK_WAIT_SECONDS", 1)
+    monkeypatch.setitem(database.POSTGRES_PATIENCE, "connect_timeout", 2)
+    server = shared(request, Postgres)
+    with closing(database.Database(server.settings()["database_url"])) as ours:
+        with ours.writing() as holder:
+            ours.lock(holder, "name")
+            with pytest.raises(Unavailable, match="lock timeout"), ours.writing() as waiter:
+                ours.lock(waiter, "name")
+        parent = psutil.Process(server.process.pid)
+        with ExitStack() as stack:
+            for process in [parent, *parent.children()]:
+                process.suspend()
+                stack.callback(process.resume)
+            with pytest.raises(Unavailable, match="database cannot be used"):
+                ours.rows(select(1))
+        assert ours.rows(select(1)) == [(1,)]
+
+
 def test_a_job_outlasts_its_worker_the_database_and_the_bucket(request, moved):
     client, exhibit = moved.client, moved.exhibit
-    database, bucket = shared(request, Postgres), shared(request, Seaweed)
+    sql, bucket = shared(request, Postgres), shared(request, Seaweed)
     pdf = prose_pdf(*(f"Depot {n} keeps {100 + n} spare rotors." for n in range(4)))
     with ExitStack() as stack:
         workers = [stack.enter_context(Worker(exhibit.settings.home, moved.settings)) for _ in "ab"]
@@ -83,10 +106,10 @@ def test_a_job_outlasts_its_worker_the_database_and_the_bucket(request, moved):
             assert client.get("/readyz").json()["detail"].startswith("The file store is not ready")
             until(lambda: "S3 server" in (exhibit.store.jobs.latest("ingest", key).error or ""))
         assert heir.logged("job started", subject=key)
-        with database.away():
+        with sql.away():
             refusal = client.get(f"/v1/documents/{key}")
             assert (refusal.status_code, "database" in refusal.text) == (503, True)
-            assert database.password not in refusal.text
+            assert sql.password not in refusal.text
             assert [client.get(each).status_code for each in ("/healthz", "/readyz")] == [200, 503]
         assert ended(client, f"/v1/documents/{key}")["outcomes"] == {"text": 4}
         until(lambda: is_settled(exhibit))

@@ -10,19 +10,19 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from app.exhibit import Exhibit
 from app.interfaces.rest.middleware import origins
 from app.interfaces.rest.middleware.roles import role_needed
-from app.use_cases.keys import LOCAL_USER, Caller, Keyring, Unsigned
+from app.use_cases.keys import LOCAL_USER, Caller, KeyCache, Unsigned
 
 COOKIE = "exhibit_session"
 
 
-class Gate:
+class Authentication:
     def __init__(
         self, app: ASGIApp, exhibit: Exhibit, on_loopback: bool, public_origin: str
     ) -> None:
         self._app = app
         self._on_loopback = on_loopback
         self._public_origin = public_origin
-        self._keyring = Keyring(exhibit, exposed=not on_loopback or bool(public_origin))
+        self._keys = KeyCache(exhibit, exposed=not on_loopback or bool(public_origin))
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -46,7 +46,7 @@ class Gate:
         by_cookie = scheme.lower() != "bearer"
         if by_cookie:
             secret = cookie_parser(headers.get("cookie", "")).get(COOKIE, "")
-        caller = await self._keyring.holder(secret.strip())
+        caller = await self._keys.holder(secret.strip())
         if caller is LOCAL_USER:
             origins.check_not_proxied(headers)
         elif caller and by_cookie:

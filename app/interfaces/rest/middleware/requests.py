@@ -28,7 +28,7 @@ SAFE_HEADERS = {
 }
 
 
-class Observed:
+class RequestLogging:
     def __init__(self, app: ASGIApp, timings: Histogram) -> None:
         self._app = app
         self._timings = timings

@@ -149,7 +149,7 @@ def retry(
     exhibit: App, visible: Sees, document_id: str, pages: Literal["failed", "all"] = "failed"
 ) -> Started:
     """Read the failed pages again, or all of them, as after a parser upgrade."""
-    return Started(job_id=library.read_again(exhibit, document_id, pages, visible))
+    return Started(job_id=library.read_again(exhibit, document_id, pages, visible, urgent=True))
 
 
 @router.get("/{document_id}/pages")

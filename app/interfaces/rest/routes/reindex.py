@@ -11,7 +11,7 @@ from app.interfaces.rest.routes.common import MAX_LISTED, App, Items
 from app.interfaces.rest.routes.documents import Started
 from app.use_cases.reindex import versions
 from app.use_cases.reindex.comparison import compare_with_active
-from app.use_cases.reindex.plan import Order, Plan
+from app.use_cases.reindex.plan import Plan, ReindexOptions
 from evaluation.comparison import Comparison
 from evaluation.questions import questions_in
 from prompts.loader import version_of
@@ -59,7 +59,7 @@ class VersionOut(BaseModel):
 def reindex(exhibit: App, body: ReindexIn | None = None) -> ReindexOut:
     """409 if the plan has more model calls than `max_calls`."""
     body = body or ReindexIn.model_validate({})
-    order = Order(body.documents, None, body.rebuild)
+    order = ReindexOptions(body.documents, None, body.rebuild)
     if body.dry_run:
         return ReindexOut(plan=versions.plan_reindex(exhibit, order), job_id=None)
     lines = "\n".join(map(json.dumps, body.questions or [])).encode()
