@@ -129,7 +129,20 @@ def read_strip(image: Pixels, strip: Strip, squeeze: float = SQUEEZE) -> Reading
     for at, (text, box) in enumerate(words):
         if text == "l" and not (at and words[at - 1][0][-1].isdigit()):
             words[at] = "1", box  # the two are alike in serif type, and only litres stand alone
+        elif re.match(r"\.\d", text) and _opens_with_a_dash(image, box):
+            words[at] = "-" + text[1:], box
     return Reading(strip, words, float(chances[steps, best[steps]].mean()))
+
+
+def _opens_with_a_dash(image: Pixels, word: Rect) -> bool:
+    """A short minus reads as a full stop, but stands at half the height of the digits."""
+    x0, y0, x1, y1 = (max(0, round(edge)) for edge in word)
+    grey = image[y0 : y1 + 1, x0 : x1 + 1].mean(axis=2)
+    if not grey.size or not np.ptp(grey):
+        return False
+    rows, columns = np.nonzero(abs(grey - np.median(grey)) > np.ptp(grey) / 3)
+    sign = rows[columns <= columns.min() + 1]
+    return bool(0.3 < (sign.mean() - rows.min()) / max(1, np.ptp(rows)) < 0.72)
 
 
 def _reading_width(line: Pixels, squeeze: float) -> int:

@@ -64,7 +64,10 @@ def mark_of(labels: Iterable[Label]) -> DecimalMark:
 
 def read_amounts(labels: Sequence[Label]) -> dict[Label, Amount]:
     mark = mark_of(labels)
-    return {label: amount for label in labels if (amount := read_amount(label.text, mark))}
+    texts = {label: label.text for label in labels}
+    if any("$" in text for text in texts.values()):  # OCR often misses the stroke of the others
+        texts |= {t: re.sub(r"^S(?=\d)", "$", t.text) for t in labels if t.colour is None}
+    return {label: amount for label in labels if (amount := read_amount(texts[label], mark))}
 
 
 def name_and_amounts(text: str, mark: DecimalMark = "") -> tuple[str, list[Amount]]:

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from ingest.charts.amounts import adds_up, read_amount
+from ingest.charts.amounts import adds_up, name_and_amounts, read_amount
 from ingest.charts.categories import lines_of
 from ingest.charts.labels import Label
 from ingest.charts.panels import SAME_NAMES, Panel, Reading, Value
@@ -118,7 +118,7 @@ def _with_upper_bounds(values: list[Value]) -> list[Value]:
 
 def _with_units(values: list[Value], context: list[str], scene: Scene) -> list[Value]:
     """Charts often print the unit on their first number only, or only in a title."""
-    titled = next(filter(None, map(unit_in, context)), "") or _unit_of_total(values, scene)
+    titled = next(filter(None, map(unit_in, context)), "") or _unit_of_headline(values, scene)
     result = []
     for value in values:
         fellows = [
@@ -146,10 +146,16 @@ def _unit(own: str, printed: set[str], stated: str) -> str:
     )
 
 
-def _unit_of_total(values: list[Value], scene: Scene) -> str:
-    """A headline that the values add up to is in their unit."""
-    parts = [amount for v in values if not v.unit and (amount := read_amount(v.printed))]
-    totals = (read_amount(label.text) for label in scene.labels + scene.above)
-    return next(
-        (t.unit for t in totals if parts[1:] and t and adds_up(parts, replace(t, scale=1))), ""
-    )
+def _unit_of_headline(values: list[Value], scene: Scene) -> str:
+    """A headline that repeats one of the values, or their sum, tells their unit and scale."""
+    parts = [amount for value in values if (amount := read_amount(value.printed))]
+    parts = [part for part in parts if part.scale == 1 and part.symbol != "%"]
+    for label in scene.labels + scene.above if parts[1:] else ():
+        for stated in name_and_amounts(label.text)[1]:
+            bare = replace(stated, value=abs(stated.value), scale=1)
+            is_repeated = stated.step < 1 and any(part.value == bare.value for part in parts)
+            if stated.unit not in ("", "%", parts[0].unit) and (
+                is_repeated or adds_up(parts, bare)
+            ):
+                return stated.unit
+    return ""

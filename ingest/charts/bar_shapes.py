@@ -123,8 +123,9 @@ class Lane:
         return [place for gap, place in gaps if gap > 0.75 * widest]
 
 
-def find_lanes(marks: list[Mark], flat: bool, axes: list[Axis], slack: float) -> list[Lane]:
-    """Sets of rectangles of one thickness that stand in line. `slack` is in points."""
+def find_lanes(marks: list[Mark], flat: bool, walls: list[Rect], traced: bool) -> list[Lane]:
+    """Sets of rectangles of one thickness that stand in line, with no wall between them."""
+    slack = 1.3 if traced else 0.45  # points
     # Of rectangles in one place the last drawn is the one seen.
     seen = {tuple(round(e, 1) for e in m.box): m for m in marks if m.is_block}
     bars = [Bar(m, along(m.box, flat)) for m in seen.values() if m.fill and not is_white(m.fill)]
@@ -134,9 +135,9 @@ def find_lanes(marks: list[Mark], flat: bool, axes: list[Axis], slack: float) ->
         if not 2 <= len(alike) <= MAX_BARS:
             continue
         rows = runs(alike, lambda bar: bar.span.centre[1], slack + 0.2)
-        for stacks in _in_line([stack for row in rows for stack in _stacks(row)]):
+        for stacks in _in_line([stack for row in rows for stack in _stacks(row, traced)]):
             lane = Lane(sorted(stacks, key=lambda stack: stack.middle), flat)
-            lanes += lane.cut(_axes_across(lane, axes))
+            lanes += lane.cut(_in_gaps(lane, [along(wall, flat) for wall in walls]))
     lanes = [lane for lane in lanes if len(lane.bars) > 1]
     if len(lanes) > MAX_LANES:
         return []
@@ -144,7 +145,7 @@ def find_lanes(marks: list[Mark], flat: bool, axes: list[Axis], slack: float) ->
     return [part for lane in lanes for part in lane.cut(_in_gaps(lane, plots))]
 
 
-def _stacks(row: list[Bar]) -> list[Stack]:
+def _stacks(row: list[Bar], traced: bool) -> list[Stack]:
     # A rectangle under a shorter one is its track, as in a progress bar.
     bars = [bar for bar in row if not any(_is_track(bar, other) for other in row)]
     stacks: list[list[Bar]] = []
@@ -153,6 +154,9 @@ def _stacks(row: list[Bar]) -> list[Stack]:
             stacks[-1].append(bar)
         else:
             stacks.append([bar])
+    for near, far in (pair for stack in stacks for pair in pairwise(stack)) if traced else ():
+        seam = (near.span.x1 + far.span.x0) / 2  # an outline hides the place where they meet
+        near.span, far.span = near.span._replace(x1=seam), far.span._replace(x0=seam)
     return [Stack(stack, Rect.around(bar.span for bar in stack)) for stack in stacks]
 
 
@@ -171,10 +175,6 @@ def _in_line(stacks: list[Stack]) -> list[list[Stack]]:
         lanes[-1].append(stack)
         end = max(end, stack.span.x1)
     return lanes
-
-
-def _axes_across(lane: Lane, axes: list[Axis]) -> list[float]:
-    return _in_gaps(lane, [along(axis.box, lane.flat) for axis in axes if axis.flat == lane.flat])
 
 
 def _in_gaps(lane: Lane, boxes: list[Rect]) -> list[float]:

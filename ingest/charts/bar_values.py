@@ -41,7 +41,7 @@ def set_values(lane: Lane, scene: Scene, free: set[Label], axis: Axis | None) ->
     offers = sorted(_offers(lane, scene, free), key=lambda offer: offer.distance)
     if scene.raster and offers:  # OCR runs neighbours together: "39.4" and "40" give "39.440"
         usual = median_low(offer.amount.step for offer in offers)
-        offers = [offer for offer in offers if offer.amount.step > usual / 50]
+        offers = [o for o in offers if o.amount.step > usual / 50 and not o.amount.is_year]
     slack = (1.5 if scene.raster else 0.6) + 0.012 * max(lengths)
     visible = [bar for bar in lane.bars if bar.span.width > slack]
     drawn = measured = _measure(lane, axis) if axis else {}
@@ -183,7 +183,12 @@ def _by_length(lane: Lane, offers: list[Offer], slack: float) -> list[Offer]:
     longest = sorted(lane.bars, key=lambda bar: -bar.span.width)[:_TRIALS]
     trials = [(o.bar.span.width, abs(o.amount.full)) for o in offers if o.bar in longest]
     scales = [(length / value, 0.0) for length, value in trials[: 3 * _TRIALS] if value and length]
-    best = max((fitting(*scale) for scale in scales), key=len, default=[])
+    # Where amounts and percentages both fit, the percentages are those of a line over the bars.
+    best = max(
+        (fitting(*scale) for scale in scales),
+        key=lambda found: (len(found), not any(offer.amount.unit == "%" for offer in found)),
+        default=[],
+    )
     if len(best) < len(lane.bars) and len(lane.stacks) > 2:  # perhaps the axis starts above zero
         for (length, value), (other_length, other) in combinations(trials[:_TRIALS], 2):
             if (value - other) * (length - other_length) > 0 and not lane.stacked:

@@ -18,6 +18,7 @@ from ingest.charts.marks import colour_gap
 from ingest.charts.panels import Panel
 from ingest.charts.scene import Scene, along, runs
 from ingest.charts.two_axes import AxisChoice
+from ingest.charts.units import is_unit
 from store.geometry import Rect
 
 
@@ -47,7 +48,9 @@ class _BarReader:
     def read(self) -> list[Panel]:
         swatches = {key.swatch for key in self.legend.keys}
         marks = [mark for mark in self.scene.marks if mark not in swatches]
-        lanes = find_lanes(marks, self.flat, self.scaler.axes, 1.3 if self.scene.raster else 0.45)
+        walls = [axis.box for axis in self.scaler.axes if axis.flat == self.flat]
+        walls += [t.box for t in self.scene.labels if abs(t.angle) == 90 and is_unit(t.text)]
+        lanes = find_lanes(marks, self.flat, walls, self.scene.raster)
         plots = [plot for lane in lanes for plot in self.scaler.valued(lane)]
         self.free -= {line for key in self.legend.keys for line in key.name.parts}
         own = {plot: self._rows(plot, plots) for plot in plots}
@@ -151,6 +154,8 @@ class _BarReader:
 
     def _panel(self, lane: Lane, rows: Rows) -> Panel:
         series = self._series(lane, rows) or Series()  # stacks may still give their totals
+        if self.scene.raster and not self._is_plain_to_see(lane, series):
+            return _unread(lane, why.NO_SERIES)
         headings = self._headings(lane, rows, series.used)
         panel = Panel("bar", lane.box, used=series.used | lines_of(rows.names) | lines_of(headings))
         values = []
@@ -165,6 +170,11 @@ class _BarReader:
             return _unread(lane, why.SAME_NAMES if series.names else why.NO_SERIES)
         panel.doubt = failed_check(lane, self.scaler)
         return panel
+
+    def _is_plain_to_see(self, lane: Lane, series: Series) -> bool:
+        """OCR runs a legend's names together, which shows as a colour that has none."""
+        names = {series.names.get(bar, "") for bar in lane.bars}
+        return all(bar.label for bar in lane.bars) or len(names) == 1 or "" not in names
 
     def _uncategorised(self, lane: Lane) -> list[Panel]:
         """Stacks with no names beside them may each be a small chart, under its own heading."""

@@ -115,28 +115,17 @@ def without_comparisons(text: str) -> tuple[str, list[tuple[str, Amount]]]:
     earlier = []
     for aside in [*(found[0] for found in _BRACKETED.finditer(text)), text]:
         inner = aside.strip().removeprefix("(")
-        periods = find_periods(inner)
-        numbers = [
-            n
-            for n in find_numbers(inner)
-            if not any(p.span[0] <= n.span[0] < p.span[1] for p in periods)
-        ]
-        if not (periods and numbers and aside in text):
+        if aside not in text or not (periods := find_periods(inner)):
             continue
-        (start, end), number = periods[0].span, numbers[0]
-        is_dated = (
-            inner[:start].strip() in ("", "vs", "vs.")
-            and inner[end : number.span[0]].strip() == ":"
-        )
-        if is_dated and (amount := stated(number.text)):
+        start, end = periods[0].span
+        before, after = inner[:start], inner[end:]
+        numbers = [number for number in find_numbers(f"{before};{after}") if not number.is_year]
+        is_dated = before.strip() in ("", "vs", "vs.") and re.match(r" ?: ?\S{0,4}\d", after)
+        if is_dated and numbers and (amount := stated(numbers[0].text)):
             earlier.append((inner[start:end], amount))
-        is_change = (
-            _COMPARING.search(inner)
-            and len(inner.split()) <= 7
-            and (number.unit or number.span[0] < 4)
-        )
-        if is_dated or is_change:
-            text = text.replace(aside, "")
+        has_change = numbers and (numbers[0].unit or numbers[0].span[0] < 4)
+        is_change = has_change and _COMPARING.search(before) and len(inner.split()) <= 7
+        text = text.replace(aside, "") if is_dated or is_change else text
     return text.strip(), earlier
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from ingest.charts.callouts import (
-    MIN_SIZE,
     Callout,
     find_callouts,
     is_comparison,
@@ -18,7 +17,6 @@ from ingest.charts.labels import Label, blocks, continues, is_note, joined
 from ingest.charts.panels import Value
 from ingest.charts.scene import Scene, apart, runs
 from ingest.charts.units import is_unit
-from ingest.layout.parts import Line, type_size
 from language.periods import find_periods
 from store.geometry import Rect
 
@@ -48,35 +46,6 @@ class _Claim:
         return (
             gap / 2 if self.side in ("left", "right") else gap
         )  # a line is read on before it is left
-
-
-def has_large_numbers(lines: list[Line]) -> bool:
-    """A quick look that spares most pages the search for headlines."""
-    small = min((line.size for line in lines if len(line.tokens) > 1), default=0)
-    least = max(MIN_SIZE, 1.25 * min(type_size(lines), 1.2 * small))
-    return any(
-        (token.type.size if token.type else line.size) >= least
-        and any(map(str.isdigit, token.text))
-        for line in lines
-        if len(line.tokens) <= 6
-        for token in line.tokens
-    )
-
-
-def clusters_of(headlines: list[Headline]) -> list[list[Headline]]:
-    clusters: list[list[Headline]] = []
-    for headline in headlines:
-        near = [c for c in clusters if any(_of_one_set(headline, other) for other in c)]
-        clusters = [cluster for cluster in clusters if cluster not in near]
-        clusters.append([*(each for cluster in near for each in cluster), headline])
-    return [sorted(cluster, key=headlines.index) for cluster in clusters]
-
-
-def _of_one_set(one: Headline, other: Headline) -> bool:
-    """Close together; or further apart, but alike and in one row, as tiles are."""
-    size = one.number.size
-    in_row = one.number.styled_like(other.number) and abs(one.number.y - other.number.y) < size / 4
-    return apart(one.values[0].box, other.values[0].box) < (7 if in_row else 3) * min(size, 24)
 
 
 def read_headlines(scene: Scene) -> list[Headline]:

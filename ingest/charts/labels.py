@@ -116,10 +116,13 @@ def _scanned(line: Line) -> list[Label]:
     """OCR tells neither size nor slant, so the shape of a line must."""
     top, height = line.box.y0, line.box.height
     boxes = [t.box if line.turn else t.box._replace(y0=top, y1=top + height) for t in line.tokens]
+    # OCR reads the tick beside a name as a dash.
+    texts = [token.text for token in line.tokens]
+    texts[-1] = texts[-1].rstrip("-–—")
     words = [
-        Label(token.text, box, box.height, sources=(line,))
-        for token, box in zip(line.tokens, boxes, strict=True)
-        if box.area
+        Label(text, box, box.height, sources=(line,))
+        for text, box in zip(texts, boxes, strict=True)
+        if text and box.area
     ]
     if not words:
         return []

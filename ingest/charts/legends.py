@@ -116,7 +116,9 @@ def _swatch(name: Label, small: list[Mark], scene: Scene) -> Mark | None:
     beside = [
         mark
         for mark in small
-        if -0.15 * name.size < name.box.x0 - mark.box.x1 < 2.2 * name.size
+        if -0.15 * name.size
+        < name.box.x0 - mark.box.x1
+        < (3.2 if scene.raster else 2.2) * name.size
         and -0.85 * name.size < name.y - mark.box.centre[1] < 0.5 * name.size
     ]
     # An outline or a marker may be drawn over the swatch proper.

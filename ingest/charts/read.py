@@ -17,11 +17,12 @@ from ingest.charts.pies import read_pies
 from ingest.charts.raster import Picture
 from ingest.charts.scene import Scene
 from ingest.charts.strips import read_strips
-from ingest.charts.titles import figure_title
+from ingest.charts.titles import figure_title, is_sentence
 from ingest.charts.twins import twins
 from ingest.charts.two_axes import AxisChoice
 from ingest.charts.units import unit_in, whole_unit
 from ingest.charts.wedges import Wedge, find_pies
+from language.units import CURRENCIES
 from store.geometry import Rect
 
 EXPLAINED, EXPLAINED_BY_OCR = 0.15, 0.4  # the least share of its numbers that a table must hold
@@ -38,11 +39,16 @@ def read_figure(
     if not views:
         return []
     readings = [(view, _plotted(view, picture)) for view in views]
-    view, reading = max(readings, key=lambda each: len(each[1].values))
+    view, reading = max(readings, key=lambda each: _worth(each[1]))
     parts = [each for part in twins(view) for each in read_figure(part, None, picture)]
     if len(parts) > 1 and _are_no_worse([part for _, part in parts], reading):
         return parts
     return [(view, reading if reading.values else _unplotted(scene, reading))]
+
+
+def _worth(reading: Reading) -> tuple[int, int]:
+    """More values; or else fewer in a bare currency, whose scale a note may give."""
+    return len(reading.values), -sum(value.unit in CURRENCIES for value in reading.values)
 
 
 def _are_no_worse(parts: list[Reading], whole: Reading) -> bool:
@@ -144,7 +150,7 @@ def infographic(scene: Scene, headlines: list[Headline]) -> Reading:
     free = [label for label in scene.labels if label not in used and label not in scene.amounts]
     titles = figure_title(scene, whole, whole.y0, free)
     titles = [text for text in titles if text.box.x0 < whole.centre[0] or unit_in(text.text)]
-    title = " – ".join(text.text for text in titles if text.text[2:] and text.text[-1] != ".")
+    title = " – ".join(text.text for text in titles if text.text[2:] and not is_sentence(text))
     unit = unit_in(title) if "(" in title else ""
     values = [value for each in headlines for value in each.values]
     values = [replace(value, unit=whole_unit(value.unit, unit)) for value in values]

@@ -61,6 +61,10 @@ def _rules_off(rule: Rect, upper: Label, lower: Label) -> bool:
     return is_between and lower.box.y0 - rule.y1 < rule.y0 - upper.box.y1
 
 
+def is_sentence(text: Label) -> bool:
+    return text.text.endswith(".") or len(text.text.split()) > MAX_TITLE_WORDS / 2
+
+
 def _may_head(text: Label) -> bool:
     is_value = len(text.text.split()) < 5 and any(
         n.unit and n.span[0] < 2 for n in find_numbers(text.text)
@@ -139,6 +143,7 @@ def panel_title(plot: Rect, others: list[Rect], free: list[Label]) -> Label | No
         for text in blocks(free, gap=0.5)
         if not text.angle
         and text.text[0] not in "+−"  # a change or a difference, printed over the plot
+        and not is_comparison(text.text)
         and max(over, default=-1e9) < text.y < plot.y0 + 0.2 * text.size
         and min(box.y0 for box in [plot, *level]) - text.box.y1 < 6 * text.size
         and text.box.x0 < plot.x1

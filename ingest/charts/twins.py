@@ -29,6 +29,8 @@ def twins(scene: Scene) -> list[Scene]:
     peers = [text for text in peers if text.box.y0 > first.box.y0 - first.size / 2]
     for peer in sorted(peers, key=lambda text: (-round(text.box.y0 / 4), text.x)):
         beside = peer.box.y0 < first.box.y1
+        if not (beside or peer.colour or peer.size > 1.25 * scene.em):
+            continue  # to OCR, a title looks like any other line
         if cut := _channel(scene, first, peer, beside):
             return [_part(scene, box) for box in _sides(scene.box, cut, beside)]
     return []
@@ -39,14 +41,13 @@ def _gap(title: Label) -> float:
 
 
 def _stands_out(text: Label, scene: Scene) -> bool:
-    return len(text.text.split()) > 1 and (
-        text.bold or text.size > (1.1 if text.colour else 1.25) * scene.em
-    )
+    is_unknown = text.colour is None
+    return len(text.text.split()) > 1 and (text.bold or text.size > 1.1 * scene.em or is_unknown)
 
 
 def _set_alike(one: Label, other: Label) -> bool:
     if one.colour is None or other.colour is None:
-        return abs(one.size - other.size) < 0.1 * one.size and len(one.text.split()) > 2
+        return abs(one.size - other.size) < 0.25 * one.size and len(one.text.split()) > 1
     is_same_type = abs(one.size - other.size) < 0.1 and one.bold == other.bold
     return is_same_type and same_colour(one.colour, other.colour)
 

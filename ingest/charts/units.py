@@ -5,7 +5,7 @@ import re
 from language.units import SCALE_NAMES, is_money, kind_of, unit_stated, units_stated
 
 MAX_UNIT_WORDS = 5
-_ASIDE = re.compile(r"[(\[]([^()\[\]]{1,60})[)\]]|([Uu]nits? ?: ?(?:[^,;()]|,(?=\d))+)")
+_ASIDE = re.compile(r"[(\[]([^()\[\]]{1,100})[)\]]|([Uu]nits? ?: ?(?:[^,;()]|,(?=\d))+)")
 _INTRODUCED = re.compile(r"(?:[Uu]nits? ?: ?|[Ii]n )?")
 _PERCENT = re.compile(r"(?<![\d.] )(?<!\d)%|^(?:percent(?:age)?|per cent)\b", re.IGNORECASE)
 _SET_APART = re.compile(r"(?:^|[,:|–-]|\b[Ii]n) ?$")
@@ -37,7 +37,7 @@ def unit_in(text: str) -> str:
 
 
 def _in_aside(aside: str) -> str:
-    for part in re.split(r"[,;] ", aside):
+    for part in re.split(r"[,;.] ", aside):
         wording = part[_INTRODUCED.match(part).end() :].strip()  # type: ignore[union-attr]
         if _PERCENT.search(wording):
             return "%"
