@@ -7,11 +7,13 @@ from functools import cached_property
 
 from ingest.charts.marks import Colour, same_colour
 from ingest.layout.parts import Line, Token
+from ingest.layout.raised import POWERS
 from language.marks import mark_of_note, split_marks
 from store.geometry import Rect
 
 SWATCH = "■"  # the text of any glyph that may key a legend
 _SWATCH_GLYPHS = "■▪◼◾●⬤◆•"
+_POWER = re.compile(r"(?<![\d.,])10 \[(\d\d?)\]$")
 _NUMERAL = re.compile(r"[-−+($€£]*\d[\d.,]*[%)]*")
 _LOOSE_MARK = re.compile(r"\(?\d\d?\)|\d|\*+")
 _THOUSANDS = re.compile(r"\d{3}(?:[.,]\d+)?%?")
@@ -97,14 +99,22 @@ def continues(upper: Label, lower: Label, gap: float = 0.6) -> bool:
     )
 
 
-def labels_of(lines: Iterable[Line]) -> list[Label]:
+def labels_of(lines: Sequence[Line]) -> list[Label]:
     """Layout's lines, regrouped as phrases by where their words stand."""
     level: list[Label] = []
     others: list[Label] = []
+    # A lone "10" with a raised digit has a footnote. Several such are the ticks of a log axis.
+    powers = {line: found[1] for line in lines if (found := _POWER.search(line.text))}
+    is_log = len(set(powers.values())) > 1
     for line in lines:
         if line.scanned:
             others += _scanned(line)
         elif words := list(_words(line)):
+            if is_log and line in powers:
+                text = words[-1].text + powers[line].translate(POWERS)
+                words[-1] = replace(
+                    words[-1], text=text, box=words[-1].box._replace(x1=line.box.x1)
+                )
             if words[0].angle:
                 others += _slanted(words)
             else:

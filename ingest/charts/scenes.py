@@ -74,7 +74,7 @@ class Scenes:
 
     @cached_property
     def _labels(self) -> list[Label]:
-        return labels_of(line for region in self.regions for line in region.lines)
+        return labels_of([line for region in self.regions for line in region.lines])
 
     def marks(self, box: Rect, labels: list[Label]) -> list[Mark]:
         """The marks that lie mostly within the box; none if there are too many."""
