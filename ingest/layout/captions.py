@@ -99,7 +99,7 @@ def _title_of(exhibit: Block, page: Sequence[Block]) -> list[Block]:
 def _is_title(block: Block, exhibit: Block) -> bool:
     text = block.text
     if block.role in ("heading", "caption"):
-        return not caption_kind(text)
+        return not caption_kind(text) and any(map(str.isalnum, text))
     lines = len({word.line for word in block.words})
     sentence = text.endswith((".", ";", ",")) or (text.endswith(":") and len(block.words) > 6)
     other = starts_midway(text) or any(form.match(text) for form in (SOURCE, NOTE_START, BULLET))

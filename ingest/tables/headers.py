@@ -117,6 +117,9 @@ def _numeric_header_end(grid: Grid, start: int) -> int:
                 return end
     if not ends:
         return start + (data == start and _stands_out(grid, lines[start], lines[start + 1 :]))
+    top = lines[start][-1]
+    if len(ends) == 1 and starts_midway(top.text) and top.last < grid.valued[0]:
+        return start  # the end of a row from the page before
     end = max((at for at in ends if lines[at - 1][-1].last >= grid.valued[0]), default=ends[0])
     while end < data and _ends_corner(grid, lines[start:end], lines[end]):
         end += 1
@@ -129,15 +132,15 @@ def _is_data(grid: Grid, start: int, at: int) -> bool:
     if not has_values(line):
         return False
     ruled = next((end for end in range(at + 1, at + 4) if _is_ruled_off(grid, end)), None)
+    once = ruled and not _is_ruled_off(grid, ruled + 1) and ruled + 2 < len(grid.lines)
     if _is_complete(grid, grid.lines[start:at]):
         wrapped = ruled and not any(_is_ruled_off(grid, end) for end in range(start + 1, at + 1))
-        once = ruled and not _is_ruled_off(grid, ruled + 1) and ruled + 2 < len(grid.lines)
         tight = is_close_under(grid.lines[at - 1][-1], line[-1])
         return not (wrapped and once and tight and ruled == at + 1)
     if line[0].first > 0:
         return not any(other[0].first == 0 for other in later)
     spanned = any(phrase.first > 0 for other in grid.lines[start:at] for phrase in other)
-    return not (spanned and ruled == at + 1 and not _is_ruled_off(grid, at + 2))
+    return not (spanned and ruled == at + 1 and once)
 
 
 def _is_ruled_off(grid: Grid, end: int) -> bool:
@@ -212,7 +215,8 @@ def _stands_out(grid: Grid, header: Phrases, rest: list[Phrases]) -> bool:
 
 def _reads_as_headings(grid: Grid, header: Phrases, rest: list[Phrases]) -> bool:
     cells = [[p for p in header if p.first == at] for at in range(len(grid.columns))]
-    brief = all(sum(len(p.tokens) for p in cell) <= MAX_HEADING_WORDS for cell in cells)
+    long = sum(sum(len(p.tokens) for p in cell) > MAX_HEADING_WORDS for cell in cells)
+    brief = long <= len(cells) // 5
     listed = any(BULLET.match(p.text) or p.is_value or p.text.endswith(".") for p in header)
     dated = header[0].is_period and rest[0][0].is_period
     return brief and not (listed or dated or _lists_terms([header, *rest]))

@@ -29,7 +29,6 @@ FIGURE = re.compile(
 )
 NO_FIGURE = re.compile(r"(?i)n[./]? ?[amdr]\.?|nil|not (applicable|available|reported)|[✓✗☐#‡†*]")
 THOUSANDS_OF = re.compile(r"1[,. ]?000 ?[^\W\d]|\W*000\W*$")
-DATE = re.compile(rf"\d\d?[./]\d\d?[./]{YEAR[YEAR.index('(?:') :]}")
 DURATION = re.compile(r"(?i)(year|month|week|day)s?$")  # these head columns
 DECIMAL = re.compile(r"[+\-−]?[\d,]+\.\d+%?(\(.*\))?")
 LEADER = re.compile(r"[.·…_]{3,}$|^[.·…]$|^[-=]{5,}$")
@@ -40,6 +39,7 @@ GAP_IN_A_LINE = 0.95
 GAP_BETWEEN_LINES = 0.7
 GAP_BETWEEN_FIGURES = 0.5
 GAP_AT_A_RULE = 0.3
+FAR_SIGN = 4.0  # filings set a closing bracket or "%" in a column of its own
 
 
 class Style(NamedTuple):
@@ -117,9 +117,10 @@ def is_amount(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_period(text: str) -> bool:
     text = split_marks(text)[0].strip(" ,.:()")
-    return any(m.span[0] == 0 and m.span[1] == len(text) for m in find_periods(text)) or bool(
-        DATE.fullmatch(text)
-    )
+    spans = [mention.span for mention in find_periods(text)]
+    # A date in figures is mentioned without its year, and "2024-2023" as two periods.
+    rest = text[spans[0][1] :] if spans and spans[0][0] == 0 else "no"
+    return not rest or bool(re.fullmatch(YEAR, rest.lstrip("-–/ ")))
 
 
 def is_value(text: str) -> bool:
@@ -161,7 +162,8 @@ def _parted(ruling: Ruling, before: Token, token: Token, before_line: Line, line
     after_figure = bool(FIGURE.fullmatch(before.text) or CLOSING.fullmatch(before.text))
     if SIGN_BEFORE.fullmatch(before.text) and re.match(r"[\d(—–.\-−]", token.text):
         return False
-    if (CLOSING.fullmatch(token.text) and space < 4 and after_figure) or LEADER.fullmatch(
+    reach = FAR_SIGN if len(before_line.tokens) <= 2 or line is before_line else GAP_IN_A_LINE
+    if (CLOSING.fullmatch(token.text) and space < reach and after_figure) or LEADER.fullmatch(
         token.text
     ):
         return False

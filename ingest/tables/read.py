@@ -48,7 +48,7 @@ def _cell(canvas: Canvas, placed: Placed, page: int) -> Cell:
     struck = all(token.struck for phrase in placed.phrases for token in phrase.tokens)
     written = _text(placed.phrases, struck)
     text, marks = split_marks(written)
-    if not text:  # "[1]" alone is what the cell says
+    if not text or ",," in text:  # "[1]" alone, or a list of references, is what the cell says
         text, marks = written, ()
     return Cell(
         placed.row,

@@ -13,6 +13,8 @@ from ingest.tables.ruling import Ruling, same_fill
 from ingest.tables.wrapping import is_close_under, starts_midway
 from store.geometry import Rect
 
+MIN_WIDTH = 16  # ems of a table that stands beside another
+
 
 def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> Iterator[Region]:
     """Left as one, figures would stand under the wrong years or beside the wrong labels."""
@@ -48,7 +50,9 @@ def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
         beyond = [line for line in table.lines if line.box.x0 > end]
         rest = _without(table.lines, beyond)
         labels = [ln for ln in beyond if ln.box.x0 < start + 2 * em and ln.text[:1].isalpha()]
-        wide = all(len(side) > 2 and Rect.around(side).width > 25 * em for side in (left, right))
+        wide = all(
+            len(side) > 2 and Rect.around(side).width > MIN_WIDTH * em for side in (left, right)
+        )
         if wide and rest and len(labels) > 1 and all(line.box.x1 < start for line in rest):
             return [Region.of("table", rest), Region.of("table", beyond)]
     return [table]
@@ -105,23 +109,32 @@ def _strays(table: Region) -> list[Line]:
 
 
 def _new_headers(grid: Grid) -> Iterator[int]:
-    lines = grid.lines
-    runs = [list(run) for _, run in groupby(range(len(lines)), lambda at: has_values(lines[at]))]
-    if has_values(lines[0]) or not grid.is_numeric:
+    lines, header = grid.lines, parts_of(grid).header
+    if not header:
         return
-    known = {phrase.text for line in parts_of(grid).header for phrase in line}
-    for run in runs[2:-1:2]:
-        headings = [p for at in run for p in lines[at] if p.last >= grid.valued[0]]
-        repeated = [p for p in headings if p.text in known or p.is_period]
-        announced = any(_is_sentence(lines[at]) for at in run)
-        spanner = any(p.text in known and p.first < p.last for p in headings)
-        if (
-            len(repeated) >= min(2, len(grid.valued))
-            or spanner
-            or (len(headings) > 1 and announced)
-        ):
-            starts = [at for at in run if _may_start(grid, at)]
-            yield min(starts, default=run[0])
+    if not grid.is_numeric:
+        texts = [[phrase.text for phrase in line] for line in lines]
+        first = lines.index(header[0])
+        again = (at for at in range(first + 2, len(lines) - 1) if texts[at] == texts[first])
+        yield from again if len(header[0]) > 1 else ()
+        return
+    runs = [list(run) for _, run in groupby(range(len(lines)), lambda at: has_values(lines[at]))]
+    for run in runs[2 + has_values(lines[0]) : -1 : 2]:
+        if _is_header_again(grid, header, [lines[at] for at in run]):
+            yield min((at for at in run if _may_start(grid, at)), default=run[0])
+
+
+def _is_header_again(grid: Grid, header: list[Phrases], lines: list[Phrases]) -> bool:
+    """Lines with no figures among a table's rows. "Base year | 2019 | 2019" is only a row."""
+    first = [phrase for line in header for phrase in line]
+    known, styles = {phrase.text for phrase in first}, {phrase.style for phrase in first}
+    headings = [p for line in lines for p in line if p.last >= grid.valued[0]]
+    if len(headings) > 1 and any(map(_is_sentence, lines)):
+        return True
+    headings = [phrase for phrase in headings if phrase.style in styles]
+    again = {p.text for p in headings if p.text in known or (p.is_period and len(grid.valued) > 1)}
+    spanner = any(p.text in known and p.first < p.last for p in headings)
+    return spanner or len(again) >= min(2, len(grid.valued))
 
 
 def _new_bands(grid: Grid) -> Iterator[int]:

@@ -11,7 +11,7 @@ from ingest.layout.prose import BREAK, caption_kind, join_broken_words
 from ingest.reading import Block, PageReading
 from store.elements import Cell, Page, Table, Word
 from store.geometry import Box
-from tests.ingest.pages import PROSE, all_text, new_page, paragraph, read
+from tests.ingest.pages import PROSE, all_text, holding, new_page, paragraph, read
 
 
 def block(role, top, text, size=10, left=0.1, right=0.9):
@@ -102,6 +102,25 @@ def test_a_table_takes_its_heading_and_the_notes_that_it_marks():
         "a Restated for the sale."
     ]
     assert "| Revenue [a] | 12 |" in element.markdown and "Unaudited" in passage.markdown
+
+
+def test_a_call_out_and_a_panel_head_nothing_after_them():
+    pages = [
+        [block("heading", 0.1, f"Part {name}", 16), block("text", 0.2, PROSE)]
+        for name in "ABCDEFGH"
+    ]
+    panel = replace(block("heading", 0.4, "Case study", 14), panel=Box(0.05, 0.38, 0.95, 0.6))
+    pages[2] += [
+        panel,
+        block("text", 0.45, f"Inside. {PROSE}"),
+        block("text", 0.8, f"After. {PROSE}"),
+    ]
+    pages[4] += [block("heading", 0.6, "Net zero is our aim", 30), block("text", 0.7, PROSE)]
+    pages[5] = [block("text", 0.2, f"Onward. {PROSE}")]
+    elements = joined(*pages)
+    assert holding(elements, "Inside.").section == ["Part C", "Case study"]
+    assert holding(elements, "After.").section == ["Part C"]
+    assert holding(elements, "Onward.").section == ["Part E"]
 
 
 def test_pages_are_joined_as_they_come():
