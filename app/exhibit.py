@@ -9,6 +9,8 @@ from functools import cache
 from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
+from cachetools import LRUCache
+
 from app.settings import Settings, secret
 from app.workers import Workers, worker_settings
 from retrieval.index.engine import Engine
@@ -19,10 +21,12 @@ from store.errors import NotFound, Unavailable
 from store.store import Store
 
 if TYPE_CHECKING:
+    from generation.evidence import Evidence
     from generation.model import VisionModel
 
 DATABASE_FILE = "exhibit.db"
 BLOBS_FOLDER = "blobs"
+ELEMENTS_KEPT = 2000  # in memory with their facts, since questions keep finding the same ones
 GLOSSARY_FILE = "glossary.txt"
 
 
@@ -51,6 +55,8 @@ class Exhibit:
         # Opening a file can take minutes, and no question waits for that.
         self.upload_workers = Workers(settings, 1, background=False)
         self.job_queued = threading.Event()
+        self.recent_evidence: LRUCache[object, Evidence] = LRUCache(ELEMENTS_KEPT)
+        self.recent_evidence_lock = threading.Lock()
 
     def close(self) -> None:
         self.workers.close()

@@ -6,13 +6,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from evaluation.questions import Question
-from generation.evidence import Evidence
-from generation.lookup.facts import Fact
-from generation.lookup.points import chart_facts
-from generation.lookup.tables import table_facts
-from generation.lookup.terms import years_in
+from facts.conventions import conventions_of
+from facts.extract import facts_of
+from language.periods import years_in
 from store.documents import Document
 from store.elements import Element
+from store.facts import Fact
 
 UNANSWERABLE_ONE_IN = 5
 LONGEST_QUESTION = 30  # words
@@ -50,38 +49,36 @@ def _from_document(
 ) -> list[tuple[float, Question]]:
     """Each with its turn: every element gives one question before any gives a second."""
     by_text: dict[str, list[tuple[float, Question]]] = {}
-    for element in elements:
-        evidence = Evidence(element, document)
-        if element.table:
-            facts = list(table_facts(evidence, element.table))
-        else:
-            facts = list(chart_facts(evidence, element.chart)) if element.chart else []
+    conventions = conventions_of(elements, document.metadata)
+    for element in filter(lambda each: each.table or each.chart, elements):
+        facts = [fact for fact in facts_of(element, conventions) if not fact.sentence]
         chance.shuffle(facts)
-        for turn, question in enumerate(filter(None, map(_question, facts))):
+        drafted = (_question(fact, element, document) for fact in facts)
+        for turn, question in enumerate(filter(None, drafted)):
             by_text.setdefault(question.text, []).append((turn + chance.random(), question))
     # Words that fit two cells have no one labelled place.
     return [found[0] for found in by_text.values() if len(found) == 1]
 
 
-def _question(fact: Fact) -> Question | None:
-    if fact.number is None or fact.number.is_year or fact.estimated:
+def _question(fact: Fact, element: Element, document: Document) -> Question | None:
+    if fact.value is None or years_in(fact.printed) or "measured" in fact.support:
         return None
-    labels = [one for one in (*fact.groups[-1:], *fact.names[:1], *fact.keys) if one.text]
-    subject = ", ".join(dict.fromkeys(one.text for one in labels if one.core))
-    if fact.evidence.element.chart and fact.title:
-        subject = f"{subject} in “{fact.title}”" if subject else fact.title
-    dated = len(fact.years) == 1 and not years_in(subject)
+    label = fact.label
+    subject = ", ".join(dict.fromkeys(filter(None, [*label.groups[-1:], label.row, label.column])))
+    if element.chart and label.title and label.title != subject:
+        subject = f"{subject} in “{label.title}”" if subject else label.title
     text = (
-        f"What was {subject} in {min(fact.years)}?" if dated else f"What is the value of {subject}?"
+        f"What was {subject} in {fact.period}?"
+        if fact.period
+        else f"What is the value of {subject}?"
     )
     if not re.search(r"[^\W\d]{3}", subject) or len(text.split()) > LONGEST_QUESTION:
         return None
-    element = fact.evidence.element
     return Question(
         "",
         text,
-        fact.evidence.document.name,
-        fact.number.text,
+        document.name,
+        fact.printed,
         [fact.place.page],
         ["table" if element.table else "chart"],
         [next(place for place in element.locations if place.page == fact.place.page)],

@@ -2,38 +2,34 @@
 
 import re
 from dataclasses import replace
+from decimal import Decimal
 
 from evaluation.questions import Question
-from generation.lookup.mentions import values_in
-from generation.lookup.terms import terms_of
-from language.quantities import Number, agree, find_numbers, header_scale
-from store.answers import Answer
+from generation.checks.claims import values_in
+from language.quantities import Number, agree, find_numbers, header_scale, in_unit
+from language.text import terms
+from language.units import unit_stated
+from store.answers import Answer, ResultItem
 
 LONGEST_ANSWER = 100  # words; more is a dump of the evidence, whatever it holds
 SHORT_LABEL = 4  # terms besides its numbers; a longer label is prose, and may be put in other words
 
 
-def is_right(question: Question, answer: Answer) -> bool | None:
-    """None where the question has no labelled answer to hold it against."""
+def is_right(question: Question, answer: Answer, loosely: bool = False) -> bool | None:
+    """None where there is no label. `loosely` forgives the sign, and powers of a thousand."""
     if not question.answer:
         return None
-    if answer.status != "answered" or len(answer.text.split()) > LONGEST_ANSWER:
+    claim = "; ".join(item.text for item in answer.result) or answer.text
+    if answer.status != "answered" or len(claim.split()) > LONGEST_ANSWER:
         return False
-    written = find_numbers(answer.text, ".")
-    for wrong in question.wrong:
-        if _states(wrong, written, answer.text, replace(question, tolerance=0)):
-            return False
-    # A quoted sentence may hold other numbers, so only those that the answer puts forward count.
-    spans = [number.span for number in answer.numbers]
-    claimed = [n for n in written if any(a < n.span[1] and n.span[0] < b for a, b in spans)]
-    years = [number for number in written if number.is_year]
-    return _states(question.answer, claimed + years if spans else written, _claim(answer), question)
-
-
-def _claim(answer: Answer) -> str:
-    """The text without the labels and the sentence that look-up sets round its value."""
-    text = re.sub(r"(?<=\S): “.*?”(?= |$)", "", answer.text)
-    return re.sub(r"^“[^”]*” is |, in the (?:table|chart) (?:under )?“[^”]*”", "", text)
+    numbers = [n for item in answer.result for n in _numbers_of(item)] or _put_forward(answer)
+    exact = replace(question, tolerance=0)
+    if any(_states(wrong, numbers, claim, exact) for wrong in question.wrong):
+        return False
+    if loosely:
+        times = [sign * Decimal(1000) ** power for sign in (1, -1) for power in range(-3, 4)]
+        numbers = [replace(n, readings=(n.readings[0] * each,)) for n in numbers for each in times]
+    return _states(question.answer, numbers, claim, question)
 
 
 def completeness(question: Question, answer: Answer) -> int:
@@ -46,29 +42,58 @@ def completeness(question: Question, answer: Answer) -> int:
     return min(60, 20 * len(data)) + 20 * has_unit + 20 * (len(values) >= 3)
 
 
+def _numbers_of(item: ResultItem) -> list[Number]:
+    written = find_numbers(item.text, ".")
+    if item.value is None or not written:
+        return written
+    # The text is rounded, and tells in what scale the value is printed.
+    digits = Decimal(str(item.value)) / written[0].scale
+    return [replace(written[0], readings=(digits,), unit=item.unit or "")]
+
+
+def _put_forward(answer: Answer) -> list[Number]:
+    """A quoted sentence may hold other numbers than those that the answer claims."""
+    spans = [number.span for number in answer.numbers]
+    return [
+        number
+        for number in find_numbers(answer.text, ".")
+        if not spans
+        or number.is_year
+        or any(a < number.span[1] and number.span[0] < b for a, b in spans)
+    ]
+
+
 def _data_numbers(text: str, question: Question) -> list[Number]:
     asked = {number.text for number in find_numbers(question.text)}
     return [n for n in values_in(text) if not n.is_year and n.text not in asked]
 
 
 def _states(label: str, numbers: list[Number], text: str, question: Question) -> bool:
-    if verdict := re.match(r"(?i)(yes|no)(?:[,.]|$)", label):
+    if verdict := re.match(r"(?i)\W*(yes|no)(?:[,.]|\W*$)", label):
         return bool(re.match(rf"(?i)\W*{verdict[1]}\b", text))
-    words = {term for term in terms_of(label) - terms_of(question.text) if not term[0].isdigit()}
+    words = {
+        term for term in set(terms(label)) - set(terms(question.text)) if not term[0].isdigit()
+    }
     values = _data_numbers(label, question) or ([] if words else find_numbers(label))
     if values and not re.search(r"\d[ -]\d{3}", label):
         found = [any(_equal(value, n, question) for n in numbers) for value in values]
         return all(found) if len(words) <= SHORT_LABEL else found[0]
-    wanted = words or terms_of(label)
-    share = len(wanted & terms_of(text)) / len(wanted) if wanted else label in text
+    wanted = words or set(terms(label))
+    share = len(wanted & set(terms(text))) / len(wanted) if wanted else label in text
     return share >= (1 if len(wanted) <= SHORT_LABEL else 0.7)
 
 
 def _equal(label: Number, stated: Number, question: Question) -> bool:
-    """A label may be rounded, a fraction for a percentage, or in the question's scale."""
+    """A label may be rounded, a fraction for a percentage, or in the question's scale. One with
+    its own unit or scale must be met in that."""
     label = replace(label, readings=label.readings[:1])
     forms = [label]
-    if label.scale == 1 and not label.unit:
+    if question.unit and label.scale == 1:
+        given = unit_stated(question.unit)
+        forms = [replace(label, scale=given.scale)]
+        stated = in_unit(stated, given.unit)
+        stated = replace(stated, readings=(stated.readings[0] * stated.scale,), scale=1)
+    elif label.scale == 1 and not label.unit:
         forms.append(replace(label, scale=header_scale(question.text)))
         if stated.unit == "%" and abs(label.value) < 1:
             forms.append(replace(label, readings=(label.readings[0].scaleb(2),)))

@@ -23,6 +23,10 @@ COLUMNS = {
     "wrong": [],
     "tolerance": [],
     "made_by": [],
+    "documents": [],
+    "kind": [],
+    "unit": [],
+    "scale": [],
 }
 NO_ANSWER = ("null", "n/a", "unanswerable", "not answerable", "no answer")
 LAST_PAGE = 100_000
@@ -40,6 +44,8 @@ class Question:
     wrong: list[str] = field(default_factory=list)  # values that an answer must not give
     tolerance: float = 0.0  # the relative error allowed
     made_by: str = ""  # "machine" in a drafted set
+    kind: str = ""  # what it asks for, such as "cell" or "compute"
+    unit: str = ""  # of the answer, with its scale: "USD million"
 
 
 def read_questions(path: Path) -> list[Question]:
@@ -79,6 +85,8 @@ def write_questions(questions: list[Question], path: Path) -> None:
             "wrong": q.wrong,
             "tolerance": q.tolerance,
             "made_by": q.made_by,
+            "kind": q.kind,
+            "unit": q.unit,
         }
         for q in questions
     )
@@ -98,7 +106,7 @@ def _question(row: SpreadsheetRow, position: int) -> Question | None:
     return Question(
         values["id"] or f"q{position}",
         values["question"],
-        row.values.get("document", ""),
+        row.values.get("document") or _only_document(values["documents"]),
         None if left_blank or values["answer"].casefold() in NO_ANSWER else values["answer"],
         pages,
         list(dict.fromkeys(re.findall(r"\w+", values["kinds"].casefold()))),
@@ -106,7 +114,15 @@ def _question(row: SpreadsheetRow, position: int) -> Question | None:
         _listed(values["wrong"]),
         _tolerance(values["tolerance"]),
         values["made_by"],
+        values["kind"].casefold(),
+        f"{values['unit']} {values['scale']}".strip(),
     )
+
+
+def _only_document(listed: str) -> str:
+    """A question on several is put to all the documents, and names its companies."""
+    names = re.split(r"[\"'], ?[\"']|[;|]", listed.strip("[]\"' "))
+    return names[0] if len(names) == 1 else ""
 
 
 def _pages(text: str) -> list[int]:

@@ -63,6 +63,11 @@ def _right_on_labelled_pages(reading: Reading) -> bool | None:
     return is_right(reading.question, handed.answer) if handed else None
 
 
+def _right_but_for_sign_or_scale(reading: Reading) -> bool | None:
+    loosely = is_right(reading.question, reading.reply.answer, loosely=True)
+    return loosely and not reading.right
+
+
 def _right_if_answered(reading: Reading) -> bool | None:
     if not reading.answered:
         return None
@@ -72,6 +77,7 @@ def _right_if_answered(reading: Reading) -> bool | None:
 MEASURES: dict[str, Callable[[Reading], float | None]] = {
     "evidence in context": lambda r: r.evidence_in_context,
     "right": lambda r: r.right,
+    "right but for sign or scale": _right_but_for_sign_or_scale,
     "right, evidence in context": lambda r: r.right if r.evidence_in_context else None,
     "right, labelled pages handed over": _right_on_labelled_pages,
     "right, by the judge": lambda r: r.judged_right,
@@ -87,4 +93,6 @@ MEASURES: dict[str, Callable[[Reading], float | None]] = {
 
 def reading_table(readings: Sequence[Reading]) -> dict[str, Estimate]:
     scores = {name: estimate(map(measure, readings)) for name, measure in MEASURES.items()}
+    for kind in sorted({reading.question.kind for reading in readings} - {""}):
+        scores[f"right, {kind}"] = estimate(r.right for r in readings if r.question.kind == kind)
     return {name: score for name, score in scores.items() if score}

@@ -7,11 +7,9 @@ from functools import lru_cache
 from language.marks import split_marks
 from language.periods import find_periods
 from language.quantities import DecimalMark, Number, parse_number
-from language.text import without
+from language.text import says_nothing, without
 
 LONGEST_VALUE = 60  # characters; more is prose
-_BLANK = re.compile(r"(?i)[\W_]*(?:n[/.]?[am]\.?|nil)?[\W_]*")
-_TICK = re.compile("[✓✔☑☒☐✗✘]")
 _BESIDE_A_VALUE = re.compile(
     r"(?i)(?:[\s~≈<>≤≥+±*†‡▲▼↑↓().]|about|approx\w*|over|under|up to|ca?\b)*"
     r"(?:[^\W\d_]+\.? ?){0,2}\W*"
@@ -33,8 +31,8 @@ def read_cell(printed: str, mark: DecimalMark) -> Content:
     text, marks = split_marks(printed.strip())
     if len(text) > LONGEST_VALUE:
         return Content(text, marks=marks)
-    if _BLANK.fullmatch(text):
-        return Content(text, marks=marks, is_blank=not _TICK.search(text))
+    if says_nothing(text):
+        return Content(text, marks=marks, is_blank=True)
     periods = [mention.span for mention in find_periods(text)] if len(text) >= 3 else []
     is_period = bool(periods) and not re.search(r"[^\W_]{3}|\d", without(text, periods))
     bare = _ASIDE.sub("", text)

@@ -29,26 +29,26 @@ class Conventions:
 
 def conventions_of(elements: Iterable[Element], metadata: Mapping[str, str]) -> Conventions:
     texts = []
-    headings: set[str] = set()
+    headings: list[str] = []
     for element in elements:
         texts.append(element.markdown)
-        headings.update(column_labels(element.table) if element.table else ())
+        headings.extend(column_labels(element.table) if element.table else ())
     text = "\n".join(texts)
     year = max(years_in(metadata.get("year", "")), default=None)
     mark = decimal_mark(text) or decimal_mark_of_language(text)
     return Conventions(year, mark, _fiscal_year(metadata, year, headings), _dollar(text))
 
 
-def _fiscal_year(metadata: Mapping[str, str], year: int | None, headings: set[str]) -> FiscalYear:
+def _fiscal_year(metadata: Mapping[str, str], year: int | None, headings: list[str]) -> FiscalYear:
     end = re.fullmatch(r"(0[1-9]|1[0-2])-([0-3]\d)", metadata.get("fiscal_year_end", ""))
     if not end:
         return FiscalYear()
     fiscal = FiscalYear.ending(int(end[1]), int(end[2]))
     dates = [m.period for h in headings for m in find_periods(h) if m.period.day and m.period.year]
-    latest = max(map(fiscal.year_of, dates), default=None)
-    return FiscalYear(
-        fiscal.last_month, fiscal.last_month <= 3 and year is not None and latest == year + 1
-    )
+    uses = Counter(map(fiscal.year_of, dates))
+    # Its own year heads many tables. A later one heads a few, of what falls due.
+    latest = max((y for y in uses if uses[y] * 2 >= max(uses.values())), default=0)
+    return FiscalYear(fiscal.last_month, fiscal.last_month <= 3 and latest - 1 == year)
 
 
 def _dollar(text: str) -> str:

@@ -16,7 +16,8 @@ from store.facts import Standing, Support
 
 SECTIONS_KEPT = 2
 _AT_A_DATE = re.compile(
-    r"(?i)\b(?:as (?:of|at)|at|for the|(?:fiscal )?years?(?: ended)?|in|on)\W*$"
+    r"(?i)\b(?:as (?:of|at)|at|for the|in|on)(?=\W*$|  )|\b(?:(?:fiscal"
+    r"|financial) )?years?(?: end(?:ed)?)?\b"
 )
 
 
@@ -53,10 +54,14 @@ def read_heading(printed: str) -> Heading:
     printed, stated = text, unit_stated(text)
     start, end = stated.span
     if stated.unit != "%" or not text[end:].strip(" )"):  # "% of revenue" is a name
-        text = tidy(re.sub(r"(?i)\bin $", "", text[:start]) + text[end:])
+        text = tidy(
+            re.sub(r"(?i)\b(?:(?:amounts |figures )?in|unit:) $", "", text[:start]) + text[end:]
+        )
     mentions = find_periods(text)
     back = next((m.years_back for m in mentions if m.years_back is not None), None)
-    name = tidy(_AT_A_DATE.sub("", without(text, [m.span for m in mentions]))) if mentions else text
+    name = (
+        tidy(_AT_A_DATE.sub(" ", without(text, [m.span for m in mentions]))) if mentions else text
+    )
     periods = tuple(m.period for m in mentions if m.years_back is None)
     return Heading(printed, text, name, periods, back, stated, marks)
 

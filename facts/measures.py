@@ -7,15 +7,15 @@ from dataclasses import dataclass, replace
 from facts.conventions import Conventions
 from facts.headings import Heading
 from language.quantities import Number
-from language.units import is_money, is_rate, kind_of
+from language.units import DOLLARS, SOME_DOLLAR, is_money, is_rate, kind_of
 from store.facts import Fact
 
+OWN_HEADINGS = 3
 _A_SHARE = re.compile(r"(?i)^\W*(?:as a )?(?:percent(?:age)?|proportion)\b|\bpercent(?:age)?\W*$|%")
-# What "(in millions)" over a table of accounts does not reach.
 _PER_SHARE = re.compile(r"(?i)\bper (?:[\w-]+ ){0,2}(?:share|unit|ADS)\b|\bEPS\b|\bprice\b")
 _A_COUNT = re.compile(
     r"(?i)^\W*(?:total )?(?:number|no\.|count) of\b|\b(?:headcount|count)\b"
-    r"|^\W*(?:total )?employees\W*$"
+    r"|^\W*(?:\w+ )?(?:employees|stores)\W*$"
 )
 _SHARES = re.compile(
     r"(?i)\b(?:shares|memberships?|subscribers|users)\b(?! (?:re)?(?:purchased|issued for))"
@@ -46,47 +46,54 @@ class Measure:
 def measure_of(
     number: Number, near: Sequence[Heading], far: Sequence[Heading] = (), sign: str = ""
 ) -> Measure:
-    """`near` head this value's own row and column, `far` its whole table, each nearest first.
+    """`near` are its column, unit, row and the groups above; `far` head the whole table.
     `sign` is a unit that other values in its column carry."""
-    names = " | ".join(heading.text for heading in near)
-    own = [heading.text for heading in near[:3]]
-    unit = number.unit or next(filter(None, map(_unit_of, near[:3])), "")
-    counted = any(map(_A_COUNT.search, own))
-    not_money = (
-        counted or any(map(_SHARES.search, own[:1] + own[2:])) or any(map(_A_RATIO.search, own))
-    )
-    per_share = bool(_PER_SHARE.search(names))
-    for outer in (*(heading.stated.unit for heading in [*near[3:], *far]), sign):
-        if not unit and not (counted or (not_money and is_money(outer) and not per_share)):
-            unit = outer
+    sort = _sort_of(near)
+    unit = number.unit or next(filter(None, map(_unit_of, near[:OWN_HEADINGS])), "")
+    outer = (*(heading.stated.unit for heading in [*near[OWN_HEADINGS:], *far]), sign)
+    if not unit and sort != "count":
+        unit = next(
+            (u for u in outer if u and not (sort in ("shares", "ratio") and is_money(u))), ""
+        )
     if number.is_year and not unit:
         return Measure(number)
-    stated = [heading.stated for heading in near]
-    unit = next((s.unit for s in stated if s.unit.startswith((f"{unit} ", f"{unit}/"))), unit)
-    if unit == "$":
-        unit = next((h.stated.unit for h in [*near, *far] if is_money(h.stated.unit)), unit)
+    unit = _in_full(unit, [heading.stated.unit for heading in (*near, *far)], len(near))
     if number.scale > 1 or kind_of(unit) in ("share", "points", "basis points"):
         return Measure(number, unit, number.scale)
-    for at, heading in enumerate([*near, *far]):
-        given = heading.stated
-        if at >= len(near) and (
-            per_share
-            or is_rate(unit)
-            or (counted and not _SHARES.search(names))
-            or (not unit and any(map(_A_RATIO.search, own)))
-        ):
-            break
-        fits = kind_of(given.unit) == kind_of(unit) and (is_money(unit) or given.unit == unit)
-        if given.scale > 1 and (
-            fits
-            or (not given.unit and (at < len(near) or is_money(unit) or not unit))
-            or (not unit and is_money(given.unit))
-        ):
-            return Measure(number, unit, given.scale)
-        if fits and given.unit and not is_money(unit):
-            break
-    return Measure(number, unit)
+    unscaled = is_rate(unit) or sort in ("count", "per_share") or (sort == "ratio" and not unit)
+    return Measure(number, unit, _scale(unit, near, () if unscaled else far))
+
+
+def _sort_of(near: Sequence[Heading]) -> str:
+    """What "($ in millions)" over a table of accounts does not reach, or reaches in part."""
+    own = [heading.text for heading in near[:OWN_HEADINGS]]
+    if any(_PER_SHARE.search(heading.text) for heading in near):
+        return "per_share"
+    sorts = {"shares": _SHARES, "count": _A_COUNT, "ratio": _A_RATIO}
+    return next((sort for sort, words in sorts.items() if any(map(words.search, own))), "")
 
 
 def _unit_of(heading: Heading) -> str:
     return heading.stated.unit or ("%" if _A_SHARE.search(heading.text) else "")
+
+
+def _in_full(unit: str, stated: Sequence[str], near: int) -> str:
+    """A heading may say what the tonnes are of, or whose the dollars are."""
+    if unit == SOME_DOLLAR:
+        return next((each for each in stated if each.partition("/")[0] in DOLLARS - {unit}), unit)
+    return next((each for each in stated[:near] if each.startswith((f"{unit} ", f"{unit}/"))), unit)
+
+
+def _scale(unit: str, near: Sequence[Heading], far: Sequence[Heading]) -> int:
+    for at, heading in enumerate([*near, *far]):
+        given = heading.stated
+        if given.unit and unit and not is_money(unit):
+            if given.unit == unit:
+                return given.scale
+        elif given.scale > 1:
+            in_accounts = is_money(unit) or not unit
+            if (in_accounts and is_money(given.unit)) or (
+                not given.unit and (in_accounts or at < len(near))
+            ):
+                return given.scale
+    return 1

@@ -3,13 +3,10 @@
 from dataclasses import dataclass, field
 
 from generation.evidence import Evidence
-from generation.lookup.matching import document_terms
-from generation.lookup.terms import FILLER, terms_of
 from store.answers import Answer
 
 PLACES_SHOWN = 5
 NAMES_SHOWN = 3
-LEAST_SHARE = 1 / 3  # of a question's terms; with less in all the evidence, it is off the subject
 
 
 @dataclass(frozen=True)
@@ -20,18 +17,21 @@ class Searched:
     names: list[str] = field(default_factory=list)  # of the first few documents
     pending: int = 0  # documents in scope that are not searchable yet
 
+    @property
+    def gaps(self) -> list[str]:
+        """What the search could not reach."""
+        unread = f"{_counted(self.unreadable_pages, 'page')} could not be read."
+        waiting = f"{_counted(self.pending, 'document')} cannot be searched yet."
+        return [unread] * bool(self.unreadable_pages) + [waiting] * bool(self.pending)
 
-def bears_on(question: str, evidence: list[Evidence]) -> bool:
-    """Search always returns its best, however poor. Does any of it speak of the question?"""
-    asked = terms_of(question) - FILLER
-    met: set[str] = set()
-    for one in evidence:
-        element = one.element
-        text = " | ".join([*element.section, element.caption, element.neighbours, element.markdown])
-        met |= asked & (terms_of(text) | document_terms(one.document))
-        # Scripts that join words or their endings have no terms to compare.
-        met |= {term for term in asked if not term.isascii() and term[:2] in text.casefold()}
-    return bool(evidence) and len(met) >= LEAST_SHARE * len(asked)
+    @property
+    def nothing_in_it(self) -> str:
+        """That a report is silent is a finding, so it is said only if all of it was read."""
+        if self.gaps or not self.pages:
+            return "Nothing on this was found in what has been read."
+        return (
+            f"Nothing on this was found in {_counted(self.pages, 'page')}, all of which were read."
+        )
 
 
 def evidence_only(question: str, evidence: list[Evidence], reason: str) -> Answer:
@@ -48,12 +48,7 @@ def not_found(question: str, searched: Searched, reason: str) -> Answer:
     parts = [
         f"No answer was found in {scope}" + (f" ({', '.join(names)}{more})." if names else ".")
     ]
-    if searched.unreadable_pages:
-        parts.append(f"{_counted(searched.unreadable_pages, 'page')} could not be read.")
-    elif searched.documents:
-        parts.append("Every page could be read.")
-    if searched.pending:
-        parts.append(f"{_counted(searched.pending, 'document')} cannot be searched yet.")
+    parts += searched.gaps or ["Every page could be read."] * bool(searched.documents)
     return Answer(question, "not_found", " ".join(parts), reason=reason)
 
 

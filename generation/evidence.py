@@ -1,7 +1,9 @@
 """What an answer is made from: retrieved elements, resolved from their ids."""
 
+import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from PIL import Image
 
@@ -10,6 +12,8 @@ from store.documents import Document
 from store.elements import Element, Location, Word
 from store.facts import Fact
 
+QUOTED = 300  # characters of an element that is cited whole
+
 
 @dataclass(frozen=True)
 class Evidence:
@@ -17,16 +21,22 @@ class Evidence:
     document: Document
     score: float = 0.0
     facts: Sequence[Fact] = ()
+    table_rank: int = 0  # in a search of tables and figures alone
+    # What the matcher makes of it, which other questions that find it can use again.
+    derived: dict[str, Any] = field(default_factory=dict, compare=False, repr=False)
 
     def citation(self) -> Citation:
         """The whole element, where it first stands."""
         place = self.element.locations[0]
+        text = self.element.markdown[: 2 * QUOTED].replace("| ---", "")
+        opening = f"{self.element.caption} {text}"
         return Citation(
             self.element.id,
             self.document.id,
             place.page,
             place.box,
             self.element.kind,
+            textwrap.shorten(opening, QUOTED, placeholder=" …") or "(a picture with no words)",
             place=place.label,
         )
 

@@ -28,6 +28,13 @@ class Formula:
     below: tuple[tuple[int, str], ...] = ()
     percent: bool = False
 
+    def __str__(self) -> str:
+        def side(terms: tuple[tuple[int, str], ...]) -> str:
+            text = " ".join(f"{'+' if sign > 0 else '−'} {name}" for sign, name in terms)[2:]
+            return f"({text})" if terms[1:] and self.below else text
+
+        return " / ".join(map(side, filter(None, [self.above, self.below])))
+
 
 @dataclass(frozen=True)
 class Known:

@@ -2,7 +2,7 @@
 
 import calendar
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from language.quantities import COUNT_WORDS
@@ -73,9 +73,11 @@ class Period:
     day: int = 0
     fiscal: bool = False  # the year is named as a fiscal one
     until: int = 0  # the last year of a range
+    short: bool = field(default=False, compare=False)  # printed as "FY22"
 
     def __str__(self) -> str:
-        year = f"{'FY' * self.fiscal}{self.year or ''}" + f" to {self.until}" * bool(self.until)
+        digits = str(self.year or "")[2 * (self.short and self.fiscal) :]
+        year = "FY" * self.fiscal + digits + f" to {self.until}" * bool(self.until)
         date = f"{self.day or ''} {calendar.month_name[self.month]} {year}".strip()
         if self.part.endswith("M"):
             return f"the {self.part[0]} months to {date}"
@@ -197,7 +199,8 @@ def _period(found: re.Match[str]) -> Period | None:
     part = _part(found)
     if not (year or part or (month and day)):
         return None
-    return Period(year + split, part, month, day, bool(found["fiscal"]) or split)
+    fiscal = bool(found["fiscal"]) or split
+    return Period(year + split, part, month, day, fiscal, short=bool(found["short"]))
 
 
 def _part(found: re.Match[str]) -> str:

@@ -33,6 +33,16 @@ CHANGE_HEADING = _any_of(
     r"changes?|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|difference|growth"
     r"|increase|decrease|reduction"
 )
+CHANGE_ROW = re.compile(
+    rf"(?i)[\W%]*(?:percent(?:age)? |net )?{CHANGE_HEADING.pattern}(?:\W*(?:%|yoy|vs\.?))?\W*"
+)
+SETS_APART = re.compile(
+    "|".join(
+        each.pattern for each in (AIM, OUTLOOK, BASELINE, RESTATED, FIRST_REPORTED, CHANGE_HEADING)
+    )
+    + "|%",
+    re.IGNORECASE,
+)
 MORE = _any_of(
     r"more|most|high(?:er|est)|greate(?:r|st)|large(?:r|st)|bigge(?:r|st)|max\w*|top|peak\w*|above"
     r"|exceed\w*|surpass\w*|over|at least|fast(?:er|est)|lead(?:s|ing)?|out\w{3,}|stronge\w+"

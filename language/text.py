@@ -25,6 +25,10 @@ _LETTER = rf"[^\W_{UNSPACED}]"
 _TOKEN = re.compile(rf"[{UNSPACED}]+|{_LETTER}+(?:[-./&_]{_LETTER}+)*")
 _PARTS = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+")
 _EMPTY_BRACKETS = re.compile(r"\((?:[ ,;/]|in){0,6}\)|(?<=\() |[ ,]{1,3}(?=\))")
+_NOTHING = re.compile(
+    r"(?i)(?:[^\w✓✔☑☒☐✗✘]|_)*(?:(?:n[/.]?[amrd]|nil|not (?:applicable|available|reported"
+    r"|disclosed))\W*)?"
+)
 _stemmer = Stemmer.Stemmer("english")
 _stemmer_lock = threading.Lock()
 
@@ -48,6 +52,11 @@ def tidy(text: str) -> str:
     """A name that had parts cut out, without the brackets and stops that they leave."""
     spaced = " ".join(text.split())
     return " ".join(_EMPTY_BRACKETS.sub("", spaced).split()).strip(" ,;:–—-/|").lstrip(". )")
+
+
+def says_nothing(text: str) -> bool:
+    """A dash, "n/a" or "not reported", where a value would stand."""
+    return bool(_NOTHING.fullmatch(text))
 
 
 def fold(text: str) -> str:

@@ -1,7 +1,9 @@
 """The words that name a measure. Stricter than search terms: "non-fuel" is not "fuel"."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import permutations
 from typing import NamedTuple
 
 from language.text import STOP_WORDS, UNSPACED, fold, stem
@@ -31,6 +33,12 @@ _WORD = re.compile(
     rf"|(?P<code>(?-i:[A-Z]{{1,6}})(?:-[A-Z\d]+){{0,3}}-\d{{2,}}(?:-[A-Z\d]+){{0,3}}\b)"
     rf"|(?P<initials>(?:[a-z]\.){{2,6}})|\d+(?:[.,]\d+)+|{_LETTER}+(?:&{_LETTER}\b)?(?:['’]s\b)?|%"
 )
+_A_NUMBERED_STEM = re.compile(rf"{_NUMBERED}\d+")
+# Where the stemmer joins words that reports keep apart, or parts those that they do not.
+_OWN_STEMS = {"%": "percentag", "percent": "percentag", "production": "produc"}
+_PAIRS = """market/locat upstream/downstream direct/indirect basic/dilut gross/net women/men
+femal/male short/long begin/end domest/intern asset/liabil minimum/maximum min/max high/low"""
+_OPPOSITES = {a: b for pair in _PAIRS.split() for a, b in permutations(pair.split("/"))}
 _BRITISH = re.compile(r"(?<=\w{4})is(?=ation|e[ds]?$|ing$)")
 
 
@@ -44,7 +52,7 @@ def words_of(text: str) -> list[Word]:
     words: list[Word] = []
     negation: re.Match[str] | None = None
     for found in _WORD.finditer(text):
-        folded = fold(found[0])
+        folded = _folded(found[0])
         if folded in _NEGATIONS:
             negation = found
         elif found["numbers"] or found["unspaced"]:
@@ -65,10 +73,24 @@ def stems_of(text: str) -> tuple[str, ...]:
     return tuple(word.stem for word in words_of(text))
 
 
+def numbered_in(stems: Iterable[str]) -> set[str]:
+    """Those such as "scope1"."""
+    return {stem for stem in stems if stem[-1].isdigit() and _A_NUMBERED_STEM.fullmatch(stem)}
+
+
+def opposite(stem: str) -> str:
+    return stem[3:] if stem.startswith("non") else _OPPOSITES.get(stem) or f"non{stem}"
+
+
+@lru_cache(maxsize=50_000)
+def _folded(word: str) -> str:
+    return re.sub("['’]s$", "", fold(word))
+
+
 @lru_cache(maxsize=50_000)
 def _root(word: str) -> str:
-    bare = re.sub(r"['’]s$|[-,]|\.(?!\d)", "", word)
-    return "percentag" if bare in ("%", "percent") else stem(_BRITISH.sub("iz", bare))
+    bare = re.sub(r"[-,]|\.(?!\d)", "", word)
+    return _OWN_STEMS.get(bare) or stem(_BRITISH.sub("iz", bare))
 
 
 def _numbered(found: re.Match[str]) -> list[Word]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from language.glossary import Glossary
-from language.text import clean, term_ids
+from language.questions import without_instructions
+from language.text import term_ids
 from language.words import stems_of
 from retrieval.bm25 import Sparse
 from retrieval.references import references, statements, without_page_references
@@ -21,12 +22,6 @@ _ASKING = """according answer article appear based calculate company data descri
 explain give identified important list main major many mention much paper please presented provide
 report shown significant slide tell used using"""
 _ASKING_TERMS = frozenset(term_ids(_ASKING))
-_CLAUSE_END = re.compile(r"(?<=[?;])|(?<=[a-z\d)\]]{2}\.) (?=[A-Z])")
-# A clause on the form of the answer, after the question, says nothing of where to look.
-_ON_FORM = re.compile(
-    r"^ ?if\b|\b(?:answers?|format|round(?:ed)?|decimals?|for example|e\.g\.|explain|respon[ds])",
-    re.IGNORECASE,
-)
 _FISCAL = re.compile(r"\bfy ?((?:19|20)?\d\d)\b")
 _QUOTED = re.compile(r"""(?<!\w)["“‘']([^"“”]{2,80}?)["”’'](?!\w)""")
 _QUANTITY = re.compile(
@@ -55,8 +50,7 @@ class Query:
 
 
 def parse_query(question: str, glossary: Glossary) -> Query:
-    first, *later = _CLAUSE_END.split(clean(question))
-    text = " ".join([first, *(s for s in later if "?" in s or not _ON_FORM.search(s))]).strip()
+    text = without_instructions(question)
     sequence = term_ids(_FISCAL.sub(_year, without_page_references(text))) or term_ids(question)
     terms = {term: ASKING_WEIGHT if term in _ASKING_TERMS else 1.0 for term in sequence}
     pairs = list(pairwise(sequence))

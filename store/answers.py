@@ -97,6 +97,8 @@ class Answer:
     result: list[ResultItem] = field(default_factory=list)  # empty unless it is answered
     alternatives: list[Alternative] = field(default_factory=list)
     plan: PlanStep | None = None
+    documents: list[str] | None = None  # the ids that it was narrowed to
+    follows: str = ""  # the id of the answer that it follows up
     read_as: str = ""  # a follow-up, as a question that stands alone
     confidence: float | None = None  # the matcher's probability that the result is right
     reason: str = ""  # why no claim is made

@@ -5,6 +5,8 @@ from typing import Literal
 
 from language.periods import FiscalYear, Period
 from language.quantities import Bound
+from language.text import says_nothing
+from language.units import alike, factor
 from store.answers import Citation
 from store.elements import Kind, Location
 
@@ -66,11 +68,23 @@ class Fact:
     def year(self) -> int | None:
         return self.fiscal.year_of(self.period) if self.period and self.period.year else None
 
+    @property
+    def is_blank(self) -> bool:
+        return self.value is None and says_nothing(self.printed)
+
+    @property
+    def digits(self) -> int:
+        """How many are printed."""
+        return len(str(round(abs(self.value) / self.step))) if self.value else 0
+
     def same_value(self, other: "Fact") -> bool:
-        """As far as the less exact of the two tells. Their units are the caller's concern."""
+        """But for the sign, and as far as the less exact of the two tells."""
         if self.value is None or other.value is None:
             return self.printed.casefold() == other.printed.casefold()
-        return abs(abs(self.value) - abs(other.value)) <= max(self.step, other.step) * 0.501
+        both = self.unit and other.unit and self.unit != other.unit
+        times = (factor(other.unit, self.unit) or alike(other.unit, self.unit)) if both else 1
+        gap = abs(abs(self.value) - abs(other.value) * times)
+        return bool(times) and gap <= max(self.step, other.step * times) * 0.501
 
     def citation(self) -> Citation:
         return Citation(

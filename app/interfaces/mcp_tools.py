@@ -17,6 +17,7 @@ from app.exhibit import Exhibit
 from app.interfaces.schemas import AnswerOut, HitOut
 from app.use_cases import asking, browsing, searching
 from app.use_cases.library import resolve_documents
+from app.use_cases.scoped_library import resolve
 from app.use_cases.viewing import crop_image, page_picture
 from ingest.limits import MAX_PAGES
 from retrieval.search import Search
@@ -83,7 +84,7 @@ class Tools:
         with _plain_errors():
             request = Search(query, self._scope(documents, collection), kinds, limit)
             hits = {hit.element_id: hit for hit in searching.search(self.exhibit, request)}
-            evidence = asking.resolve(self.exhibit, list(hits.values()))
+            evidence = resolve(self.exhibit, list(hits.values()))
         named = []
         for each in evidence:
             hit = HitOut.of(hits[each.element.id])
@@ -102,7 +103,7 @@ class Tools:
             scope = await asyncio.to_thread(self._scope, documents, collection)
             answer = AnswerOut.of(await asking.ask(self.exhibit, question, scope, listed=False))
         answer.url = self.base_url + answer.url
-        for citation in answer.citations:
+        for citation in (*answer.citations, *(other.citation for other in answer.alternatives)):
             citation.url = self.base_url + citation.url
             citation.image_url = self.base_url + citation.image_url
         return answer

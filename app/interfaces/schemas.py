@@ -94,6 +94,8 @@ class AnswerOut(BaseModel):
     result: list[ResultItem] = Field(description="The answer proper: an item for each thing asked")
     alternatives: list[AlternativeOut] = Field(description="Other facts that fit")
     plan: PlanStep | None = Field(description="How the question was read")
+    documents: list[str] | None = Field(description="The ids that it was narrowed to")
+    follows: str = Field(description="The id of the answer that it follows up")
     read_as: str = Field(description="A follow-up, as a question that stands alone")
     confidence: float | None = Field(description="The matcher's probability, where it answered")
     citations: list[CitationOut]
@@ -116,6 +118,8 @@ class AnswerOut(BaseModel):
                 for each in answer.alternatives
             ],
             plan=answer.plan,
+            documents=answer.documents,
+            follows=answer.follows,
             read_as=answer.read_as,
             confidence=answer.confidence,
             numbers=answer.numbers,

@@ -3,29 +3,30 @@
 import asyncio
 import time
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from app.exhibit import Exhibit, worker_exhibit
 from app.use_cases.index_versions import active_version
 from app.use_cases.prompting import current_prompts
-from app.use_cases.searching import search
+from app.use_cases.scoped_library import ScopedLibrary
+from app.use_cases.searching import check_query
 from app.use_cases.viewing import page_image
 from app.workers import WorkerLost
-from facts.building import refresh_facts
-from generation.answering import answer_question
+from generation.conversation import Conversation
 from generation.declining import Searched
 from generation.evidence import Evidence, Pixels
+from generation.fitted.models import shipped_models
+from generation.follow_ups import standing_alone
+from generation.from_facts import answer_from_facts
+from generation.gathering import Gathered, gather, read_in
 from ingest.limits import PAGE_SECONDS
 from language.text import clean
-from retrieval.search import Hit, Search
 from store.answers import Answer
 from store.documents import Scope
 from store.elements import Location, Word
 from store.errors import Conflict, Damaged, NotFound
 
-CANDIDATES = 20
 DOCUMENTS_NAMED = 3
 
 
@@ -33,52 +34,57 @@ DOCUMENTS_NAMED = 3
 class Retrieved:
     """The first half of an answer, which can be shown while the second is made."""
 
-    question: str
-    scope: Scope
-    evidence: list[Evidence]
-    index_version: int
-    seconds: float
+    asked: str
+    question: str  # which stands alone, where what was asked is a follow-up
+    library: ScopedLibrary
+    gathered: Gathered
+    follows: Answer | None = None
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return self.gathered.evidence
 
 
-async def ask(exhibit: Exhibit, question: str, scope: Scope, listed: bool = True) -> Answer:
+async def ask(
+    exhibit: Exhibit,
+    question: str,
+    scope: Scope,
+    listed: bool = True,
+    follows: Answer | None = None,
+) -> Answer:
     """`listed` puts it among the earlier questions."""
-    retrieved = await asyncio.to_thread(retrieve, exhibit, question, scope)
+    retrieved = await asyncio.to_thread(retrieve, exhibit, question, scope, follows)
     return await conclude(exhibit, retrieved, listed)
 
 
-def retrieve(exhibit: Exhibit, question: str, scope: Scope) -> Retrieved:
-    start = time.perf_counter()
-    version = active_version(exhibit)
-    hits = search(exhibit, Search(question, scope, limit=CANDIDATES), version)
-    evidence = resolve(exhibit, hits)
-    seconds = time.perf_counter() - start
-    return Retrieved(clean(question), scope, evidence, version.id if version else 0, seconds)
-
-
-def resolve(exhibit: Exhibit, hits: Sequence[Hit]) -> list[Evidence]:
-    by_id = {hit.element_id: hit for hit in hits}
-    elements = exhibit.store.elements.by_ids(list(by_id))
-    owners = Scope(documents=list({element.document_id for element in elements}))
-    documents = {document.id: document for document in exhibit.store.documents.find(owners)}
-    refresh_facts(exhibit.store, owners)
-    facts = exhibit.store.facts.of(list(by_id))
-    return [
-        Evidence(each, documents[each.document_id], by_id[each.id].score, facts.get(each.id, ()))
-        for each in elements
-        if each.document_id in documents
-    ]
+def retrieve(
+    exhibit: Exhibit, asked: str, scope: Scope, follows: Answer | None = None
+) -> Retrieved:
+    check_query(asked)
+    library, question = ScopedLibrary(exhibit, scope, active_version(exhibit)), clean(asked)
+    if follows:
+        library, question = _following(follows, question, library)
+    gathered = gather(question, library, shipped_models())
+    return Retrieved(clean(asked), question, library, gathered, follows)
 
 
 async def read(exhibit: Exhibit, retrieved: Retrieved) -> Answer:
     """The answer, not stored."""
-    searched, prompts = await asyncio.to_thread(
-        lambda: (_searched(exhibit, retrieved), current_prompts(exhibit))
-    )
-    answer = await answer_question(
-        retrieved.question, retrieved.evidence, searched, prompts, exhibit.model, pixels(exhibit)
-    )
-    answer.index_version = retrieved.index_version
-    answer.seconds = {"search": retrieved.seconds, **answer.seconds}
+    library, searching = retrieved.library, retrieved.library.seconds
+    searched = await asyncio.to_thread(_searched, exhibit, retrieved)
+    if exhibit.model and retrieved.evidence:
+        prompts = await asyncio.to_thread(current_prompts, exhibit)
+        asking = Conversation(
+            retrieved.question, retrieved.evidence, prompts, exhibit.model, pixels(exhibit)
+        )
+        answer = await asking.answer(searched)
+    else:
+        answer = await asyncio.to_thread(_from_facts, retrieved, searched)
+    answer.question, answer.documents = retrieved.asked, library.scope.documents
+    if retrieved.follows:
+        answer.follows, answer.read_as = retrieved.follows.id, retrieved.question
+    answer.index_version = library.version.id if library.version else 0
+    answer.seconds = {"search": searching, **answer.seconds}
     for stage, seconds in answer.seconds.items():
         exhibit.store.metrics.took(f"ask.{stage}", seconds)
     return answer
@@ -90,14 +96,33 @@ async def conclude(exhibit: Exhibit, retrieved: Retrieved, listed: bool = True) 
         try:
             answer = await read(exhibit, retrieved)
             answer.id = uuid.uuid4().hex
-            await asyncio.to_thread(_keep, exhibit, answer, retrieved, listed)
+            await asyncio.to_thread(_keep, exhibit, answer, retrieved.library, listed)
             return answer
         except (Conflict, NotFound, Damaged):
-            sources = list({each.document.id for each in retrieved.evidence})
+            sources = list({each.document.id for each in retrieved.library.read.values()})
             count = exhibit.store.documents.count
             if await asyncio.to_thread(count, Scope(documents=sources)) == len(sources):
                 raise
-        retrieved = await asyncio.to_thread(retrieve, exhibit, retrieved.question, retrieved.scope)
+        again = retrieved.asked, retrieved.library.scope, retrieved.follows
+        retrieved = await asyncio.to_thread(retrieve, exhibit, *again)
+
+
+def _following(earlier: Answer, asked: str, library: ScopedLibrary) -> tuple[ScopedLibrary, str]:
+    """It stays with the earlier one's documents, unless it names a company or documents itself."""
+    models = shipped_models()
+    follow_up = read_in(asked, library, models)[0]
+    before = read_in(earlier.read_as or earlier.question, library, models)[0]
+    if not follow_up.companies and library.scope.documents is None:
+        library = replace(library, scope=replace(library.scope, documents=earlier.documents))
+    return library, standing_alone(follow_up, before, models.computed)
+
+
+def _from_facts(retrieved: Retrieved, searched: Searched) -> Answer:
+    started, library = time.perf_counter(), retrieved.library
+    answer = answer_from_facts(retrieved.gathered, library, searched, shipped_models())
+    answer.context = list(library.read)
+    answer.seconds["look_up"] = time.perf_counter() - started
+    return answer
 
 
 def pixels(exhibit: Exhibit) -> Pixels:
@@ -120,21 +145,22 @@ def _reread(document_id: str, place: Location) -> list[Word]:
 
 
 def _searched(exhibit: Exhibit, retrieved: Retrieved) -> Searched:
-    """It names only documents that gave evidence: the answer goes when one of those does."""
-    coverage = exhibit.store.documents.coverage(retrieved.scope)
+    """It names only documents that gave evidence, whose names go from it when they do."""
+    scope, documents = retrieved.library.scope, exhibit.store.documents
+    everything = coverage = documents.coverage(scope)
+    if reports := retrieved.gathered.reports:
+        coverage = documents.coverage(replace(scope, documents=reports))
     names = dict.fromkeys(each.document.name for each in retrieved.evidence)
     return Searched(
         documents=coverage.ready,
         pages=coverage.pages,
         unreadable_pages=coverage.unreadable_pages,
         names=list(names)[:DOCUMENTS_NAMED],
-        pending=coverage.pending,
+        pending=everything.pending,  # whose they are is not known yet
     )
 
 
-def _keep(exhibit: Exhibit, answer: Answer, retrieved: Retrieved, listed: bool) -> None:
-    sources = {each.document.id: each.document.collection for each in retrieved.evidence}
-    searched = {*exhibit.store.documents.collections(retrieved.scope), *sources.values()}
-    exhibit.store.answers.add(
-        answer, sources, searched or retrieved.scope.collections or (), listed
-    )
+def _keep(exhibit: Exhibit, answer: Answer, library: ScopedLibrary, listed: bool) -> None:
+    sources = {each.document.id: each.document.collection for each in library.read.values()}
+    searched = {*exhibit.store.documents.collections(library.scope), *sources.values()}
+    exhibit.store.answers.add(answer, sources, searched or library.scope.collections or (), listed)

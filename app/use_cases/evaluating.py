@@ -12,8 +12,10 @@ from pydantic_core import to_json
 
 from app.exhibit import Exhibit
 from app.use_cases import asking, searching
+from app.use_cases.index_versions import active_version
 from app.use_cases.model_trials import model_named
 from app.use_cases.prompting import current_prompts
+from app.use_cases.scoped_library import ScopedLibrary, with_facts
 from app.use_cases.viewing import page_image
 from evaluation.drafting import draft_questions
 from evaluation.judge import judge
@@ -23,7 +25,8 @@ from evaluation.recall import Hit
 from evaluation.report import html_report
 from evaluation.results import Results, trec_qrels, trec_run
 from evaluation.run import Run, System
-from generation.evidence import Evidence
+from generation.fitted.models import shipped_models
+from generation.gathering import gather
 from language.text import clean
 from retrieval.search import Search
 from store.documents import Document, Scope
@@ -100,18 +103,21 @@ class Subject:
         return hits
 
     def ask(self, question: str, name: str | None) -> Reply:
-        request = Search(question, self._within(name), self.kinds, asking.CANDIDATES)
-        hits = searching.search(self.exhibit, request, self.version)
-        return self._read(question, name, asking.resolve(self.exhibit, hits))
+        return self._read(self._retrieved(question, name))
 
     def ask_on_pages(self, question: str, name: str, pages: list[int]) -> Reply:
         document, store = self.documents[self._ids_by_name[name][0]], self.exhibit.store
-        elements = {
-            element.id: element
+        ids = [
+            i
             for page in pages
-            for element in store.elements.of(document.id, range(page, page + 1), decoration=False)
-        }
-        return self._read(question, name, [Evidence(one, document) for one in elements.values()])
+            for i in store.elements.ids(document.id, range(page, page + 1), decoration=False)
+        ]
+        retrieved = self._retrieved(question, name)
+        evidence = with_facts(self.exhibit, dict.fromkeys(ids, document.id))
+        retrieved.library.read |= {each.element.id: each for each in evidence}
+        return self._read(
+            replace(retrieved, gathered=replace(retrieved.gathered, by_entity={"": evidence}))
+        )
 
     def judge(self, question: Question, answer: str) -> bool | None:
         assert self.exhibit.model
@@ -138,12 +144,17 @@ class Subject:
     def _within(self, name: str | None) -> Scope:
         return replace(self.scope, documents=self._ids_by_name[name]) if name else self.scope
 
-    def _read(self, question: str, name: str | None, evidence: list[Evidence]) -> Reply:
-        retrieved = asking.Retrieved(clean(question), self._within(name), evidence, 0, 0.0)
+    def _retrieved(self, question: str, name: str | None) -> asking.Retrieved:
+        version = self.version or active_version(self.exhibit)
+        library = ScopedLibrary(self.exhibit, self._within(name), version, self.kinds)
+        text = clean(question)
+        return asking.Retrieved(text, text, library, gather(text, library, shipped_models()))
+
+    def _read(self, retrieved: asking.Retrieved) -> Reply:
         answer = asyncio.run(asking.read(self.exhibit, retrieved))
         context = [
             Hit(one.element.id, one.document.name, one.element.kind, one.element.locations)
-            for one in evidence
+            for one in retrieved.library.read.values()
             if one.element.id in answer.context
         ]
         exchanges = [replace(each, request="") for each in answer.exchanges]  # with every picture

@@ -11,11 +11,15 @@ MAX_QUERY_CHARACTERS = 4000
 MAX_HITS = 100
 
 
-def search(exhibit: Exhibit, request: Search, version: Version | None = None) -> list[Hit]:
-    if len(request.query) > MAX_QUERY_CHARACTERS:
+def check_query(query: str) -> None:
+    if len(query) > MAX_QUERY_CHARACTERS:
         raise TooLarge(f"A question is limited to {MAX_QUERY_CHARACTERS:,} characters.")
-    if not clean(request.query):
+    if not clean(query):
         raise BadInput("The question is empty.", "Say what to look for.")
+
+
+def search(exhibit: Exhibit, request: Search, version: Version | None = None) -> list[Hit]:
+    check_query(request.query)
     version = version or active_version(exhibit)
     if version is None:
         return []

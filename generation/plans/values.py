@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from statistics import fmean
 
 from language import units
@@ -27,7 +28,9 @@ class Value:
     subject: str = ""
     entity: str = ""
     period: str = ""
+    operation: str = ""
     working: str = ""
+    parts: tuple["Value", ...] = ()  # the two that it is the change or the quotient of
 
     @classmethod
     def of(cls, fact: Fact, subject: str = "", entity: str = "") -> "Value":
@@ -59,7 +62,7 @@ class Value:
         places = max(2, 2 - math.floor(math.log10(abs(shown)))) if shown else 2
         return f"{shown:,.{places}f}".rstrip("0").rstrip(".")
 
-    @property
+    @cached_property
     def text(self) -> str:
         """Such as "1,405,640 t CO2e", "about 40%" or "USD 1.6 billion"."""
         if self.amount is None:
@@ -75,6 +78,15 @@ class Value:
         else:
             amount += self.unit if self.unit == "%" else f" {units.counted(self.unit, amount)}"
         return f"{self.bound} {amount}".strip()
+
+    def same_as(self, other: "Value") -> bool:
+        """As far as the less exact of the two tells."""
+        if not (self.working or other.working):
+            return self.facts[0].same_value(other.facts[0])
+        if self.amount is None or other.amount is None or (self.unit == "%") != (other.unit == "%"):
+            return False
+        slack = max(self.step, other.step, abs(self.amount) * 1e-6) * 0.501
+        return abs(abs(self.amount) - abs(other.amount)) <= slack
 
     @property
     def term(self) -> str:
@@ -164,7 +176,15 @@ def ratio(above: Value, below: Value) -> Value:
 def ranked(values: Sequence[Value], descending: bool) -> list[Value]:
     """Each stays in its own unit. "Under 0.1" ranks just below 0.1."""
     nudges = {"under": -1, "over": 1}
-    sizes = [(value.amount, nudges.get(value.bound, 0)) for value in in_one_unit(values)]
+    amounts = [replace(value, bound="").number for value in in_one_unit(values)]
+    # Accounts bracket what is paid out, and the larger payment is then the lower number.
+    outgoing = max(amounts) < 0 and all(
+        "(" in value.facts[0].printed and not value.working for value in values
+    )
+    sizes = [
+        (abs(a) if outgoing else a, nudges.get(v.bound, 0))
+        for a, v in zip(amounts, values, strict=True)
+    ]
     order = sorted(range(len(values)), key=sizes.__getitem__, reverse=descending)
     return [values[at] for at in order]
 

@@ -114,7 +114,12 @@ def test_a_number_that_the_first_reading_missed_is_read_from_the_scan(home, mode
         scan = next(one for one in retrieved.evidence if "214" in one.element.markdown)
         scan.element.markdown = scan.element.markdown.replace("214", "")
         scan.element.words = [word for word in scan.element.words if word.text != "214"]
-        answer = asyncio.run(asking.read(exhibit, replace(retrieved, evidence=[scan])))
+        answer = asyncio.run(
+            asking.read(
+                exhibit,
+                replace(retrieved, gathered=replace(retrieved.gathered, by_entity={"": [scan]})),
+            )
+        )
     assert (answer.status, len(model.requests)) == ("answered", 1)
     assert "214 meter readings" in answer.citations[0].quote
 

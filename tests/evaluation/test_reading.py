@@ -12,7 +12,7 @@ from evaluation.report import html_report
 from evaluation.results import results_of
 from evaluation.run import System, run
 from prompts.loader import Prompts
-from store.answers import Answer, Citation, TracedNumber
+from store.answers import Answer, Citation, ResultItem, TracedNumber
 from store.elements import Location
 from store.geometry import Box
 from tests.scripted_model import ScriptedModel
@@ -86,7 +86,9 @@ def test_the_judge_gives_a_verdict_or_none(reply, verdict):
 @pytest.fixture
 def evaluated():
     def labelled(text):
-        return Question(text, text, "r.pdf", "12", [1], ["table"], [Location(1, REGION)])
+        return Question(
+            text, text, "r.pdf", "12", [1], ["table"], [Location(1, REGION)], kind="cell"
+        )
 
     def search(query, document):
         page = 2 if query == "lost" else 1
@@ -112,6 +114,8 @@ def test_the_two_halves_are_scored_apart(evaluated):
     assert scores == {
         "evidence in context": (67, 3),
         "right": (33, 3),
+        "right but for sign or scale": (0, 3),
+        "right, cell": (33, 3),
         "right, evidence in context": (50, 2),
         "right, labelled pages handed over": (100, 3),
         "answered, of answerable": (67, 3),
@@ -134,13 +138,27 @@ def test_the_report_shows_each_miss_and_keeps_text_as_text(evaluated):
     assert "<i>set" not in html
 
 
+def test_a_quotation_beside_a_wrong_result_does_not_make_it_right():
+    question = Question("q", "What is the address?", answer="wu@example.org")
+    answer = answered("a@example.com: “Write to a@example.com or wu@example.org”")
+    answer.result = [ResultItem("a@example.com")]
+    assert is_right(question, answer) is False
+
+
 @pytest.mark.parametrize(
-    "text",
+    ("item", "strictly", "loosely"),
     [
-        "a@example.com: “Write to a@example.com or wu@example.org”",
-        "“wu@example.org › Owner” is Ann, in the table “wu@example.org”.",
+        (ResultItem("-5.8 Mt CO2e", -5.8, "Mt CO2e"), True, True),
+        (ResultItem("-5.8 million t CO2e", -5.8e6, "t CO2e"), True, True),
+        (ResultItem("5.8 Mt CO2e", 5.8, "Mt CO2e"), False, True),
+        (ResultItem("-5.8 t CO2e", -5.8, "t CO2e"), False, True),
+        (ResultItem("-5.9 Mt CO2e", -5.9, "Mt CO2e"), False, False),
     ],
 )
-def test_a_label_or_quotation_round_a_wrong_value_does_not_make_it_right(text):
-    question = Question("q", "What is the address?", answer="wu@example.org")
-    assert is_right(question, Answer(question.text, "answered", text)) is False
+def test_sign_and_scale_count(item, strictly, loosely):
+    question, answer = Question("q", "Change?", answer="-5.8", unit="Mt CO2e"), answered("")
+    answer.result = [item]
+    assert (is_right(question, answer), is_right(question, answer, loosely=True)) == (
+        strictly,
+        loosely,
+    )

@@ -2,13 +2,22 @@
 
 import asyncio
 import itertools
+from dataclasses import replace
+from functools import cache
 
 from PIL import Image
 
-from generation.answering import answer_question
+from facts.conventions import conventions_of
+from facts.extract import facts_of
+from generation.conversation import Conversation
 from generation.declining import Searched
 from generation.evidence import Evidence, Pixels
+from generation.fitted.models import shipped_models
+from generation.from_facts import answer_from_facts
+from generation.gathering import gather
+from language.glossary import glossary_with
 from prompts.loader import Prompts
+from retrieval.embedder import DEFAULT_EMBEDDER, embed
 from store.documents import Document
 from store.elements import Cell, Chart, Element, Location, Point, Table, Word
 from store.geometry import Box
@@ -70,6 +79,49 @@ def pixels(reread=lambda document, place: []):
     return Pixels(lambda document, page: Image.new("RGB", PAGE_SIZE, "white"), reread)
 
 
+class Shelved:
+    """A library whose search finds all that it has, in order."""
+
+    def __init__(self, evidence, glossary=""):
+        self.glossary = glossary_with(glossary)
+        self.evidence = [
+            replace(each, facts=facts(each, evidence), derived={}) for each in evidence
+        ]
+
+    def companies(self, question):
+        reports = {}
+        for each in self.evidence:
+            if company := each.document.metadata.get("company"):
+                reports.setdefault(company, []).append(each.document.id)
+        return reports
+
+    def search(self, words, documents, limit, kinds=None):
+        return [e for e in self.evidence if documents is None or e.document.id in documents]
+
+    def description(self, evidence):
+        return ""
+
+    def embed(self, text):
+        return _vector(text)
+
+
+@cache
+def _vector(text):
+    return embed(DEFAULT_EMBEDDER, [text])[0]
+
+
+def facts(evidence, among=()):
+    elements = [each.element for each in among or [evidence] if each.document is evidence.document]
+    return facts_of(evidence.element, conventions_of(elements, evidence.document.metadata))
+
+
+def look_up(question, evidence, searched=Searched(1, 9), glossary=""):  # noqa: B008
+    library, models = Shelved(evidence, glossary), shipped_models()
+    return answer_from_facts(gather(question, library, models), library, searched, models)
+
+
 def ask(question, evidence, model, pixels=pixels(), searched=Searched(1, 9), **more):  # noqa: B008
-    asked = question, evidence, searched, more.pop("prompts", Prompts()), model, pixels
-    return asyncio.run(answer_question(*asked, **more))
+    prompts = more.pop("prompts", Prompts())
+    return asyncio.run(
+        Conversation(question, evidence, prompts, model, pixels, **more).answer(searched)
+    )

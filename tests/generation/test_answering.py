@@ -17,6 +17,7 @@ from tests.generation.elements import (
     cell_box,
     chart,
     figure,
+    look_up,
     passage,
     pixels,
     table,
@@ -163,14 +164,14 @@ def test_with_no_evidence_the_model_is_not_asked():
     ],
 )
 def test_with_no_model(question, status):
-    answer = ask(question, [EMISSIONS], None)
+    answer = look_up(question, [EMISSIONS])
     assert (answer.status, bool(answer.citations)) == (status, status != "not_found")
 
 
 def test_not_found_says_what_was_searched_and_what_could_not_be_read():
     searched = Searched(2, 40, unreadable_pages=3, names=["a.pdf", "b.pdf"])
-    assert ask(QUESTION, [], None, searched=searched).text == (
+    assert look_up(QUESTION, [], searched=searched).text == (
         "No answer was found in 40 pages of 2 documents (a.pdf, b.pdf). 3 pages could not be read."
     )
     clean = replace(searched, unreadable_pages=0)
-    assert "Every page could be read" in ask(QUESTION, [], None, searched=clean).text
+    assert "Every page could be read" in look_up(QUESTION, [], searched=clean).text

@@ -68,26 +68,31 @@ def ask(
     document: InDocuments = None,
     collection: InCollections = None,
     tag: WithTags = None,
+    follows: Annotated[str, typer.Option(help="The id of the answer that this follows up.")] = "",
     as_json: AsJson = False,
 ) -> None:
     """Answer a question, with a citation for each figure."""
     import asyncio
 
     from app.interfaces.schemas import AnswerOut
-    from app.use_cases import asking
+    from app.use_cases import asking, stored_answers
 
     with open_exhibit() as exhibit:
         scope = scope_of(exhibit, document, collection, tag)
-        answer = asyncio.run(asking.ask(exhibit, question, scope))
+        earlier = stored_answers.get_answer(exhibit, follows, None) if follows else None
+        answer = asyncio.run(asking.ask(exhibit, question, scope, follows=earlier))
         if as_json:
             say_json(AnswerOut.of(answer))
         else:
             say_answer(exhibit, answer)
+            say(f"To follow it up: --follows {answer.id}")
 
 
 def say_answer(exhibit: Exhibit, answer: Answer) -> None:
     from app.use_cases.viewing import view_url
 
+    if answer.read_as:
+        say(f"Read as: {answer.read_as}")
     say(answer.text if answer.status == "answered" else f"({answer.status}) {answer.text}")
     if answer.reason and answer.reason not in answer.text:
         say(answer.reason)
@@ -96,11 +101,15 @@ def say_answer(exhibit: Exhibit, answer: Answer) -> None:
     names = _names(exhibit, [citation.document_id for citation in answer.citations])
     for number, cited in enumerate(answer.citations, 1):
         say(f"  [{number}] {names[cited.document_id]}, {cited.place or f'page {cited.page}'}")
+        say(f"      {' › '.join([*cited.labels, f'“{cited.quote}”'])}")
         say(f"      {base_url(exhibit)}{view_url(cited.document_id, cited.page, cited.box)}")
+    for other in answer.alternatives:
+        about = filter(None, [*other.citation.labels[:1], other.item.period, other.item.basis])
+        say(f"  Or: {other.item.text} ({', '.join([*about, f'page {other.citation.page}'])})")
 
 
 def _say_hits(exhibit: Exhibit, hits: list[Hit], explain: bool) -> None:
-    from app.use_cases.asking import resolve
+    from app.use_cases.scoped_library import resolve
     from app.use_cases.viewing import view_url
 
     if not hits:

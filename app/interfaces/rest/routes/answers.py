@@ -13,6 +13,7 @@ from app.interfaces.rest.routes.common import App, Filters, Items, Limit, Offset
 from app.interfaces.schemas import AnswerOut, AnswerRecord, CitationOut
 from app.use_cases import asking, stored_answers
 from store.answers import Answer
+from store.documents import Visible
 from store.errors import ExhibitError
 from store.sql.answers import Asked
 
@@ -25,6 +26,7 @@ CLIENT_LEFT = 499
 
 class AskIn(Filters):
     question: str = Field(examples=["What were Scope 2 emissions in 2023?"])
+    follows: str | None = Field(None, description="An earlier answer's id, for “And in 2021?”")
     stream: bool = Field(False, description=f"The same as `Accept: {EVENTS}`")
 
 
@@ -35,13 +37,16 @@ class EvidenceOut(BaseModel):
 @router.post("/ask", response_model=AnswerOut, responses={200: {"content": {EVENTS: {}}}})
 async def ask(exhibit: App, visible: Sees, body: AskIn, request: Request) -> AnswerOut | Response:
     """A stream has an `evidence` event, then `answer` once it is checked, or else `error`."""
-    retrieved = await asyncio.to_thread(
-        asking.retrieve, exhibit, body.question, body.scope(visible)
-    )
+    retrieved = await asyncio.to_thread(_retrieve, exhibit, body, visible)
     if body.stream or request.headers.get("accept", "").startswith(EVENTS):
         return StreamingResponse(_events(exhibit, retrieved, request), media_type=EVENTS)
     answer = await _unless_left(request, asking.conclude(exhibit, retrieved))
     return AnswerOut.of(answer) if answer else Response(status_code=CLIENT_LEFT)
+
+
+def _retrieve(exhibit: Exhibit, body: AskIn, visible: Visible) -> asking.Retrieved:
+    earlier = stored_answers.get_answer(exhibit, body.follows, visible) if body.follows else None
+    return asking.retrieve(exhibit, body.question, body.scope(visible), earlier)
 
 
 async def _events(

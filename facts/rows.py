@@ -1,0 +1,103 @@
+"""A table's rows of values, each with its name and the rows that it stands under."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from facts.cells import Content, read_cell
+from facts.columns import Columns
+from facts.headings import Heading, read_heading
+from facts.sums import Amount, sums_in
+from language import standing
+from language.quantities import DecimalMark
+from store.elements import Cell
+from store.grids import Row, cell_markdown
+
+AS_DISTINCT = 0.7  # of label columns, one that repeats itself more than this heads groups of rows
+_OF_WHICH = re.compile(r"(?i)\W*(?:(?:out )?of which|thereof|from which|including|davon|dont)\b")
+
+
+@dataclass
+class Line:
+    row: Row
+    name: Heading
+    groups: list[Heading]
+    unit: Heading
+    columns: list[Heading]
+    contents: dict[int, tuple[Cell, Content]]
+    is_total: bool = False
+    adds_up: bool = False
+
+
+def read_lines(rows: Sequence[Row], columns: Columns, mark: DecimalMark) -> Iterator[Line]:
+    distinct = {
+        at: len({cell.text for row in rows if (cell := row.cells[at]) and cell.text})
+        for at in columns.of_labels
+    }
+    naming = [at for at, count in distinct.items() if count >= AS_DISTINCT * max(distinct.values())]
+    headings = columns.headings
+    for row in rows:
+        own = ((at, row.cells[at]) for at in columns.of_values)
+        contents = {at: (c, read_cell(c.text, mark)) for at, c in own if c and c.column == at}
+        filled = {at: content for at, (_, content) in contents.items() if not content.is_blank}
+        if _is_a_run_of_years(list(filled.values())):  # the header again, for the rows below
+            headings = [
+                read_heading(filled[at].text) if at in filled else h
+                for at, h in enumerate(headings)
+            ]
+        elif filled:
+            texts = {at: cell_markdown(c) for at in distinct if (c := row.cells[at]) and c.text}
+            names = [text for at, text in texts.items() if at in naming] or [*texts.values()][-1:]
+            groups = [text for text in (*row.groups, *texts.values()) if text not in names]
+            unit = row.cells[columns.of_units] if columns.of_units else None
+            yield Line(
+                row,
+                read_heading(" – ".join(dict.fromkeys(names))),
+                list(map(read_heading, dict.fromkeys(groups))),
+                read_heading(unit.text if unit else ""),
+                headings,
+                contents,
+                row.is_total,
+            )
+
+
+def relate(lines: Sequence[Line], in_accounts: bool) -> None:
+    """Finds totals by their sums, and puts parts under their whole however the rows are set."""
+    headings = lines[0].columns if lines else []
+    levels = [at for at, heading in enumerate(headings) if not standing.CHANGE.search(heading.text)]
+    amounts = [[_amount(line.contents.get(at)) for at in levels] for line in lines]
+    for total, parts in sums_in(amounts, range(len(lines))).items():
+        lines[total].is_total = True
+        for at in (total, *parts):
+            lines[at].adds_up = True
+    for total, parts in sums_in(amounts, range(len(lines))[::-1]).items():
+        whole = lines[total]
+        # Income less costs is profit, which does not make them its parts.
+        if whole.row.is_total or not in_accounts:
+            whole.is_total = whole.adds_up = True
+            for line in lines[total + 1 : max(parts) + 1]:
+                line.adds_up = True
+                _put_under(line, whole)
+    above = None
+    for line in lines:
+        if not _OF_WHICH.match(line.name.text):
+            above = line
+        elif above:
+            _put_under(line, above)
+
+
+def _put_under(line: Line, whole: Line) -> None:
+    if all(group.text != whole.name.text for group in line.groups):
+        line.groups.insert(len(whole.groups), whole.name)
+
+
+def _is_a_run_of_years(contents: Sequence[Content]) -> bool:
+    if not all(each.is_period for each in contents):
+        return False
+    years = {year for each in contents for year in read_heading(each.text).years}
+    return len(years) == len(contents) > 1 and max(years) - min(years) == len(years) - 1
+
+
+def _amount(found: tuple[Cell, Content] | None) -> Amount | None:
+    number = found[1].number if found else None
+    return Amount(number.value, number.step) if number else None

@@ -1,0 +1,1 @@
+"""Fits the matcher: `python -m fitting --help`."""

@@ -1,0 +1,213 @@
+"""The fit, in order. Each stage sees how those before do on a company that they never met."""
+
+import random
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from fitting.alignment import UNSEEN_WORD, Aligned, Alignment, align, word_weights
+from fitting.examples import FOLDS, OPERATIONS, Example
+from fitting.learning import Boosting, Group, fit_classifier, fit_trees
+from generation.fitted.models import Claims, Classifier, Models, Trees
+from generation.gathering import Gathered
+from generation.library import Library
+from generation.matching.features import SORTS, sort_cues, sort_of
+from generation.matching.matcher import Matcher
+from generation.plans.choosing import options_of, readings_for
+from generation.plans.readings import LEAST_CHANCE
+from language import standing
+
+SINGLE_TABLES = ("gri", "tat")  # their questions all have answers, and few near misses
+SINGLE_TABLE_WEIGHT = 0.6
+UNMATCHED_WEIGHT = 0.6
+UNSEEN_HEADING = 0.35
+CLOSE_RIVAL = 0.15
+TAKEN_AWAY = 0.08  # of answerable questions, which are then asked again without their fact
+
+_RISING = """score in_name in_path in_label in_any exactly_in_path rare_in_name rare_in_label pairs
+row_met name_met meaning path_meaning near_in_label least_near least_near_left lead
+lead_over_barred places_agreeing best_agreeing shared_in_path shared_in_any search_score
+change_as_asked share_as_asked rate_as_asked aim_as_asked unit_as_asked years_as_asked chance
+least_pooled least_probability mean_pooled joint names_as_asked sort_chance beside_value
+name_favour setting_favour setting_favour_least setting_favour_most of_the_largest lead_over_cells
+share_in_range one_table one_unit cause_as_asked members_meaning"""
+_FALLING = """missing missing_most missing_from_label missing_from_label_most missing_but_beside
+missing_but_elsewhere missing_codes missing_names row_left column_left name_left_most numbered_left
+basis_left rank close_rivals years_old words_left words_left_most periods_unused opposed
+numbered_more numbered_less heading_left_most table_rank is_measured words_not_in_whole"""
+
+
+def _spelt(names: str) -> set[str]:
+    return {
+        form.format(name) for name in names.split() for form in ("{}", "{}_less_best", "its_{}")
+    }
+
+
+FACTS = Boosting(400, 24, _spelt(_RISING), _spelt(_FALLING))
+SENTENCES = replace(FACTS, rounds=220, leaves=10)
+ANSWERS = replace(FACTS, rounds=260, leaves=14)
+
+
+@dataclass(frozen=True)
+class Case:
+    example: Example
+    library: Library
+    gathered: Gathered
+    served: tuple[str, ...] = ()  # the operations that were found to give its answer
+
+    @property
+    def operations(self) -> tuple[str, ...]:
+        """A change that a report prints is labelled as a look-up."""
+        labelled, text = self.example.operations, self.example.question
+        printed = ("difference", "percent_change") * bool(standing.CHANGE.search(text))
+        return labelled + printed * ("get" in labelled and bool(self.example.answer))
+
+    def matcher(self, models: Models) -> Matcher:
+        return Matcher(self.gathered.question, self.library, models, self.gathered.by_entity)
+
+    @property
+    def weight(self) -> float:
+        return SINGLE_TABLE_WEIGHT if self.example.source in SINGLE_TABLES else 1.0
+
+
+@dataclass(frozen=True)
+class Asked:
+    cues: Sequence[str]
+    right: Collection[str]
+    fold: int
+
+
+@dataclass(frozen=True)
+class Trial:
+    """How a case went, with models that were fitted without its fold."""
+
+    case: Case
+    confidence: float
+    right: bool
+
+
+def fit_operations(asked: Sequence[Asked]) -> list[Classifier]:
+    """One without each fold, then one on all."""
+    return _classifiers(asked, OPERATIONS)
+
+
+def fit_words(cases: Sequence[Case], models: Models) -> tuple[Models, list[Classifier], list[Case]]:
+    """The word weights, the classifiers of sorts, and the cases with the operations that serve."""
+    seen: dict[str, list[tuple[str, str, float]]] = defaultdict(list)
+    sorts, served = [], []
+    for case in cases:
+        example = case.example
+        matcher, alignment = _aligned(case, models, most_selectors=2)
+        operations = alignment.served & set(case.operations)
+        served.append(replace(case, served=tuple(sorted(operations))))
+        for each in filter(lambda each: each.right, alignment.selectors):
+            for table, stem, strength in _words_seen(each, matcher):
+                seen[table].append((example.owner[:6], stem, strength))
+            if not each.selector.quotes:
+                cues = sort_cues(each.selector, matcher.question)
+                sorts.append(Asked(cues, {sort_of(c.facts[0]) for c in each.right}, example.fold))
+    unseen = {
+        "headed": UNSEEN_HEADING,
+        "favoured": float(np.mean([s for *_, s in seen["favoured"]])),
+    }
+    weights: dict[str, Any] = {
+        name: word_weights(seen[name], unseen.get(name, UNSEEN_WORD)) for name in seen
+    }
+    return replace(models, **weights), _classifiers(sorts, SORTS), served
+
+
+def _words_seen(aligned: Aligned, matcher: Matcher) -> Iterator[tuple[str, str, float]]:
+    selector, right = aligned.selector, aligned.right[0]
+    overlap = matcher.overlap(selector)
+    table = "quoted" if selector.quotes else "computed" if selector.is_operand else "asked"
+    if not selector.query:
+        strength = overlap.strength[right.at].max(axis=0)
+        yield from ((table, selector.words[at].stem, strength[at]) for at in selector.own)
+    if selector.quotes:
+        return
+    row, column, groups, title, _, _ = right.series.stems
+    yield from (("labelled", stem, stem in overlap.met[right.at]) for stem in {*row, *column})
+    yield from (("headed", stem, stem in overlap.met[right.at]) for stem in {*groups, *title})
+    close = [c for c in aligned.listed if not c.bar and c.score >= right.score - CLOSE_RIVAL]
+    for each in close if not set(close) <= set(aligned.right) else ():
+        unasked = {stem for stems in each.series.stems[:5] for stem in stems} - overlap.met[
+            each.at
+        ].keys()
+        yield from (("favoured", stem, each in aligned.right) for stem in unasked)
+
+
+def _classifiers(asked: Sequence[Asked], classes: Sequence[str]) -> list[Classifier]:
+    kept = ([each for each in asked if each.fold != fold] for fold in range(FOLDS + 1))
+    return [
+        fit_classifier([a.cues for a in each], [a.right for a in each], classes) for each in kept
+    ]
+
+
+def fit_matchers(
+    cases: Sequence[Case], by_fold: Sequence[Models]
+) -> tuple[list[Trees], list[Trees]]:
+    """For facts, and for sentences."""
+    chance = random.Random(0)
+    groups: dict[bool, list[Group]] = {False: [], True: []}
+    for case in cases:
+        matcher, alignment = _aligned(case, by_fold[case.example.fold], most_selectors=4)
+        for each in alignment.selectors:
+            # An answer that no fact gives may be a fault in the label as well as in the reading.
+            weight = case.weight * (
+                1 if each.right or not case.example.answer else UNMATCHED_WEIGHT
+            )
+            lists = [each.listed]
+            if each.right and chance.random() < TAKEN_AWAY:
+                lists.append(
+                    [c for c in each.listed if c.bar or not any(map(c.agrees_with, each.right))]
+                )
+            for listed in lists:
+                candidates = matcher.described(each.selector, listed).candidates
+                rows, right = (
+                    [c.features for c in candidates],
+                    [c in each.right for c in candidates],
+                )
+                groups[each.selector.quotes].append(Group(rows, right, case.example.fold, weight))
+    return fit_trees(groups[False], FACTS, FOLDS), fit_trees(groups[True], SENTENCES, FOLDS)
+
+
+def fit_answers(cases: Sequence[Case], by_fold: Sequence[Models]) -> tuple[Trees, list[Trial]]:
+    groups, agreements = [], []
+    for case in cases:
+        options = options_of(case.matcher(by_fold[case.example.fold])).options
+        right = [case.example.is_right(option.outcome) for option in options]
+        groups.append(Group([o.features for o in options], right, case.example.fold, case.weight))
+        agreements.append(np.array([[a.agrees_with(b) for b in options] for a in options]))
+    *fitted, whole = fit_trees(groups, ANSWERS, FOLDS)
+    trials = []
+    for case, group, agree in zip(cases, groups, agreements, strict=True):
+        if not group.rows:
+            trials.append(Trial(case, 0.0, False))
+            continue
+        chances_of = np.array(fitted[group.fold](group.rows))
+        pooled = agree @ chances_of
+        shown = int(np.argmax(chances_of * agree[np.argmax(pooled)]))
+        trials.append(Trial(case, float(pooled.max()), group.right[shown]))
+    return whole, trials
+
+
+def threshold_for(trials: Sequence[Trial], precision: float) -> Claims:
+    """The lowest at which answers on whole reports are still this precise."""
+    whole = [each for each in trials if each.case.example.source not in SINGLE_TABLES]
+    whole.sort(key=lambda each: -each.confidence)
+    share_right = np.cumsum([each.right for each in whole]) / np.arange(1, len(whole) + 1)
+    last = int(np.flatnonzero(share_right >= precision)[-1])
+    return Claims(np.array(round(whole[last].confidence, 3)))
+
+
+def _aligned(case: Case, models: Models, most_selectors: int) -> tuple[Matcher, Alignment]:
+    matcher = case.matcher(models)
+    allowed = case.served or case.operations
+    total = sum(matcher.chances[name] for name in allowed)
+    chances = {name: matcher.chances[name] / total for name in allowed}
+    # Early on the classifier is unsure, so an operation is tried on less than it takes later.
+    chances = {name: max(c, LEAST_CHANCE * (c > LEAST_CHANCE / 20)) for name, c in chances.items()}
+    return matcher, align(case.example, readings_for(matcher, chances), matcher, most_selectors)

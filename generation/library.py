@@ -1,0 +1,34 @@
+"""What answering needs of the documents that a question is put to."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from generation.evidence import Evidence
+from language.glossary import Glossary
+from store.elements import Kind
+
+
+class Library(Protocol):
+    @property
+    def glossary(self) -> Glossary: ...
+
+    def companies(self, question: str | None) -> dict[str, list[str]]:
+        """Those that the question might name, or else all, with the ids of their reports."""
+
+    def search(
+        self,
+        words: str,
+        documents: Sequence[str] | None,
+        limit: int,
+        kinds: Sequence[Kind] | None = None,
+    ) -> list[Evidence]:
+        """Best first."""
+
+    def description(self, evidence: Evidence) -> str:
+        """What an analyst wrote of it, if anything."""
+
+    def embed(self, text: str) -> NDArray[np.float32]:
+        """A unit vector, from the embedder that the matcher was fitted with."""

@@ -1,0 +1,202 @@
+"""The few series that could be what a selector asks for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from generation.evidence import Evidence
+from generation.fitted.models import Features, Floats
+from generation.matching.dating import facts_for
+from generation.matching.overlap import Overlap
+from generation.matching.series import Series
+from generation.plans.plan import Selector
+from generation.plans.question import Question
+from language import units
+from language.periods import years_in
+from language.words import numbered_in, stems_of
+from store.facts import Fact
+
+Bar = Literal["", "period", "target", "unit", "doubt", "superseded"]
+
+SHORTLIST = 18
+LOOKED_AT = 120
+FIELD_WORTH = np.array([1.0, 1.0, 0.85, 0.65, 0.45, 0.45])  # in the order of `FIELDS`
+LABEL_WORTH = 0.35
+RANK_WORTH = 0.15
+AS_LIKELY = 0.08
+
+
+@dataclass(eq=False)
+class Candidate:
+    series: Series
+    evidence: Evidence
+    rank: int  # of its element in the search
+    at: int  # among the series that were found
+    score: float  # a rough one, which picks the shortlist
+    facts: list[Fact] = field(default_factory=list)  # of the periods asked for
+    members: list[tuple[str, list[Fact]]] = field(default_factory=list)
+    bar: Bar = ""  # why it cannot be the answer, however well its label fits
+    features: Features = field(default_factory=dict)
+    probability: float = 0.0
+    agreeing: Sequence["Candidate"] = ()  # all that give the same values, itself among them
+    pooled: float = 0.0  # the probability of those together
+
+    @cached_property
+    def report_year(self) -> int | None:
+        return max(years_in(self.evidence.document.metadata.get("year", "")), default=None)
+
+    @cached_property
+    def company_stems(self) -> frozenset[str]:
+        return frozenset(stems_of(self.evidence.document.metadata.get("company", "")))
+
+    @property
+    def most_exact(self) -> "Candidate":
+        """Of the places that give its value: the table's 8,828 million before "8.8 billion"."""
+        near = [each for each in self.agreeing if each.probability >= AS_LIKELY * self.probability]
+        return max(
+            near,
+            key=lambda each: (
+                each.facts[0].digits,
+                each.facts[0].source == "cell",
+                each.probability,
+            ),
+        )
+
+    def agrees_with(self, other: "Candidate") -> bool:
+        if not self.facts[0].same_value(other.facts[0]):
+            return False
+        if self.members or other.members:
+            return [name for name, _ in self.members] == [name for name, _ in other.members]
+        return len(self.facts) == len(other.facts) and all(
+            map(Fact.same_value, self.facts, other.facts)
+        )
+
+
+@dataclass(frozen=True)
+class Found:
+    """What one search gave, as series."""
+
+    series: Sequence[Series]
+    ranks: Sequence[int]  # of each one's element
+    evidence: Sequence[Evidence]
+
+    @cached_property
+    def latest_year(self) -> int | None:
+        """For a document that does not say what year it is of."""
+        facts = (fact for each in self.series for fact in each.facts)
+        return max(
+            (f.year for f in facts if f.year and f.source == "cell" and f.standing == "actual"),
+            default=None,
+        )
+
+    @cached_property
+    def nearness(self) -> Floats:
+        ranks = [min(rank, 2 + self.evidence[rank].table_rank) for rank in self.ranks]
+        return np.array([2 / (2 + rank) for rank in ranks])
+
+    @cached_property
+    def name_lengths(self) -> Floats:
+        return np.array([max(1, len({*each.stems[0], *each.stems[1]})) for each in self.series])
+
+
+def shortlist(
+    selector: Selector, question: Question, found: Found, overlap: Overlap, weights: Floats
+) -> list[Candidate]:
+    """Best first, with those that are barred: they tell what the report does give."""
+    if not found.series:
+        return []
+    worth = weights * (0.5 + overlap.rarity)
+    covered = (overlap.strength * FIELD_WORTH[:, None]).max(axis=1) @ worth / max(worth.sum(), 1e-9)
+    named = np.minimum(1, overlap.strength[:, :2].max(axis=1).sum(axis=1) / found.name_lengths)
+    scores = covered + LABEL_WORTH * named + RANK_WORTH * found.nearness
+    candidates: list[Candidate] = []
+    room = SHORTLIST
+    numbered = numbered_in(selector.words[at].stem for at in selector.own)
+    for at in np.argsort(-scores, kind="stable")[:LOOKED_AT].tolist():
+        rank = found.ranks[at]
+        candidate = Candidate(found.series[at], found.evidence[rank], rank, at, float(scores[at]))
+        if selector.sought == "change" and not candidate.series.first.is_change:
+            continue
+        if not selector.quotes and _is_another(numbered, candidate.series):
+            continue
+        _date(candidate, selector)
+        candidate.bar = _bar(candidate, selector, question)
+        candidates.append(candidate)
+        if not (room := room - (not candidate.bar)):
+            break
+    _supersede(candidates)
+    return candidates
+
+
+def _is_another(asked: set[str], series: Series) -> bool:
+    """Scope 1 is never the answer on Scope 3, whatever else its table covers."""
+    given = numbered_in((*stems_of(series.short_row), *series.stems[1])) if asked else set()
+    same_family = {stem.rstrip("0123456789") for stem in asked} & {
+        s.rstrip("0123456789") for s in given
+    }
+    return bool(same_family) and asked.isdisjoint(given)
+
+
+def _date(candidate: Candidate, selector: Selector) -> None:
+    series, year = candidate.series, candidate.report_year
+    if selector.quotes:
+        candidate.facts = series.facts
+    elif series.members:
+        dated = [(each.name, facts_for(each, selector.when, year)) for each in series.members]
+        dated = [
+            (name, facts)
+            for name, facts in dated
+            if facts and all(f.value is not None for f in facts)
+        ]
+        latest = max((facts[-1].year or 0 for _, facts in dated), default=0)
+        candidate.members = [each for each in dated if (each[1][-1].year or 0) == latest]
+        candidate.facts = candidate.members[0][1] if len(candidate.members) > 1 else []
+    else:
+        candidate.facts = facts_for(series, selector.when, year)
+
+
+def _bar(candidate: Candidate, selector: Selector, question: Question) -> Bar:
+    facts = candidate.facts
+    if selector.quotes:
+        repeats = selector.sought == "year" and facts[0].year in {p.year for p in question.periods}
+        return "period" if repeats else ""
+    if not facts or any(fact.is_blank for fact in facts):
+        return "period"
+    wants_number = question.stated or question.opening in ("how_many", "how_much")
+    if wants_number and not any(map(str.isdigit, facts[0].printed)) and facts[0].value is None:
+        return "period"
+    if any("in_doubt" in fact.support for fact in facts):
+        return "doubt"
+    year = candidate.report_year
+    ahead = facts[-1].standing == "forecast" and year and (facts[-1].year or 0) > year
+    if not question.wants_aim and (ahead or any(fact.standing == "target" for fact in facts)):
+        return "target"
+    asked, given = question.stated.unit if question.stated else "", facts[0].unit
+    if (
+        asked
+        and given
+        and not selector.query
+        and not (selector.is_operand and units.kind_of(asked) in ("share", "points"))
+    ):
+        unlike = units.kind_of(asked) != units.kind_of(given)
+        if unlike or (units.is_money(asked) and not units.alike(asked, given)):
+            return "unit"
+    return ""
+
+
+def _supersede(candidates: Sequence[Candidate]) -> None:
+    """Where a company's later report gives the same row for the same years, that one stands."""
+    newest: dict[object, int] = {}
+    keyed = [
+        (each, (each.series.stems[:3], each.facts[0].unit, tuple(fact.year for fact in each.facts)))
+        for each in candidates
+        if not each.bar and each.report_year and each.facts[0].year
+    ]
+    for each, key in keyed:
+        newest[key] = max(newest.get(key, 0), each.report_year or 0)
+    for each, key in keyed:
+        if each.report_year != newest[key]:
+            each.bar = "superseded"

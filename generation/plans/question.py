@@ -1,0 +1,248 @@
+"""A question, taken apart: its companies, periods, unit and limits, and the words that are left."""
+
+import re
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+
+from language import questions, standing
+from language.companies import Named, companies_named
+from language.periods import Mention, Period, find_periods, last_years
+from language.quantities import COUNT_WORDS, Number, find_numbers
+from language.text import clean, fold, tidy, without
+from language.units import Stated, units_stated
+from language.words import Word, words_of
+
+Span = tuple[int, int]
+
+MAX_WORDS = 48
+_THROUGH = re.compile(r"(?i) ?(?:[-–—]|to|through|until) ?")
+_BETWEEN = re.compile(r"(?i)between (?:the )?(?:(?:fiscal )?years )?$")
+_ASKED_IN = re.compile(r"(?i)(?:\b(?:in|how many|of)|[(,]) ?$")
+_BEYOND = re.compile(rf"(?i)(?:{standing.MORE.pattern}|{standing.LESS.pattern})(?: than)? ?$")
+_COUNT = rf"(?P<count>\d\d?|{'|'.join(COUNT_WORDS)})"
+_TOP = re.compile(
+    rf"(?i)\b(?<!of )(?:top|bottom|the|which|what|(?:high|low)est) {_COUNT} (?!years"
+    r"|fiscal)(?=[a-z])"
+)
+_POSSESSIVE = re.compile(r"\b((?:[A-Z][\w&.-]*[ ]){0,3}[A-Z][\w&.-]+)['’]s\b")
+_CUE_CLASSES = {
+    "MORE": standing.MORE,
+    "LESS": standing.LESS,
+    "RISE": standing.RISE,
+    "FALL": standing.FALL,
+    "AIM": standing.AIM,
+}
+
+
+@dataclass(frozen=True)
+class Limit:
+    """As in "above 10 Mt"."""
+
+    number: Number
+    above: bool
+    inclusive: bool
+
+
+@dataclass(frozen=True)
+class Question:
+    text: str
+    words: tuple[Word, ...]
+    companies: tuple[Named, ...] = ()
+    mentions: tuple[Mention, ...] = ()  # of periods
+    last_years: int = 0
+    stated: Stated | None = None  # the unit that it asks for
+    limit: Limit | None = None
+
+    @cached_property
+    def periods(self) -> list[Period]:
+        return list(dict.fromkeys(m.period for m in self.mentions if m.years_back is None))
+
+    @cached_property
+    def years_back(self) -> list[int]:
+        return list(dict.fromkeys(m.years_back for m in self.mentions if m.years_back is not None))
+
+    @cached_property
+    def is_range(self) -> bool:
+        """Whether its two periods stand for all the years between them too."""
+        if len(self.mentions) != 2 or len(self.periods) != 2:
+            return False
+        first, second = (mention.span for mention in self.mentions)
+        link = self.text[first[1] : second[0]]
+        between = link.strip() == "and" and _BETWEEN.search(self.text, 0, first[0])
+        return bool(between or _THROUGH.fullmatch(link)) or first == second
+
+    @cached_property
+    def opening(self) -> questions.Opening:
+        return questions.opening_of(self.text)
+
+    @cached_property
+    def search_words(self) -> str:
+        return tidy(without(self.text, [each.span for each in self.companies]))
+
+    @cached_property
+    def top(self) -> int:
+        """The 3 of "the three largest", or 0."""
+        found = _TOP.search(self.text)
+        return COUNT_WORDS.get(found["count"].lower()) or int(found["count"]) if found else 0
+
+    @cached_property
+    def ascending(self) -> bool | None:
+        found = questions.ORDER.search(self.text)
+        return bool(found["up"]) if found else None
+
+    @cached_property
+    def wants_order(self) -> bool:
+        """Several things in order, and not just the first."""
+        return (
+            self.top > 1
+            or self.ascending is not None
+            or bool(questions.A_RANKING.search(self.text))
+        )
+
+    @cached_property
+    def wants_names(self) -> bool:
+        """Of what is ranked or counted: who, which or when, and not how much."""
+        if self.opening in ("who", "which", "when"):
+            return True
+        return self.opening == "what" and not questions.OF_VALUES.search(self.text)
+
+    @cached_property
+    def wants_more(self) -> bool | None:
+        """From its word for more or less. "Highest" says more than "top" or "over" does."""
+        text = questions.ORDER.sub("", self.text)
+        found = [
+            (m, more)
+            for more, words in ((True, standing.MORE), (False, standing.LESS))
+            for m in words.finditer(text)
+        ]
+        found.sort(
+            key=lambda each: (each[0][0].lower() in ("top", "over", "under"), each[0].start())
+        )
+        return found[0][1] if found else None
+
+    @cached_property
+    def wants_rise(self) -> bool | None:
+        """None if it speaks of neither a rise nor a fall, or of both."""
+        text = questions.ORDER.sub("", self.text)
+        rise, fall = (bool(words.search(text)) for words in (standing.RISE, standing.FALL))
+        return rise if rise != fall else None
+
+    @cached_property
+    def wants_aim(self) -> bool:
+        due = any(self.text[: m.span[0]].lower().endswith("by ") for m in self.mentions)
+        return due or bool(standing.AIM.search(self.text) or standing.FORECAST.search(self.text))
+
+    @cached_property
+    def owners(self) -> list[str]:
+        """Names in the possessive that are no known company's."""
+        text = without(self.text, [each.span for each in self.companies])
+        names = (found[1] for found in _POSSESSIVE.finditer(text))
+        return [name[words[0].span[0] :] for name in names if (words := words_of(name))]
+
+    @cached_property
+    def cues(self) -> list[str]:
+        """Its wording with the particulars taken out, which tells what operation it asks for."""
+        slots = [(each.span, "COMPANY") for each in self.companies]
+        slots += [(mention.span, "PERIOD") for mention in self.mentions]
+        slots += [(self.limit.number.span, "LIMIT")] if self.limit else []
+        slots += [(self.stated.span, "UNIT")] if self.stated else []
+        tokens, at = ["^"], 0
+        for (start, end), slot in [*sorted(slots), ((len(self.text), 0), "$")]:
+            tokens += [*re.findall(r"[^\W\d]+|[%,/]", fold(self.text[at:start])), slot]
+            at = max(at, end)
+        classes = [
+            next((name for name, words in _CUE_CLASSES.items() if words.fullmatch(t)), t)
+            for t in tokens
+        ]
+        counts = [
+            f"periods={min(3, len(self.mentions) + self.last_years)}",
+            f"companies={min(2, len(self.companies))}",
+            f"opening={self.opening}",
+        ]
+        pairs = [" ".join(pair) for each in (tokens, classes) for pair in pairwise(each)]
+        crossed = [
+            f"{count} {name}" for count in counts for name in _CUE_CLASSES if name in classes
+        ]
+        return list(dict.fromkeys([*tokens, *classes, *pairs, *counts, *crossed]))
+
+    def gap_before(self, at: int) -> str:
+        """What stands between this word and the one before."""
+        return self.text[self.words[at - 1].span[1] : self.words[at].span[0]].lower()
+
+
+def read_question(asked: str, companies: Sequence[str], common_words: Container[str]) -> Question:
+    """A company's name in lower case counts, unless it is also a common word."""
+    text = questions.without_instructions(asked)
+    named = [
+        each
+        for each in companies_named(text, companies)
+        if each.capitalised
+        or not all(w.stem in common_words for w in words_of(text[slice(*each.span)]))
+    ]
+    recent = last_years(text)
+    mentions = _filled(
+        [m for m in find_periods(text) if not _inside(m.span, [n.span for n in named])]
+    )
+    taken = [each.span for each in named] + [mention.span for mention in mentions]
+    taken += [recent[1]] if recent else []
+    stated = _unit_asked(text)
+    # An instruction may give the unit: "Answer in USD millions."
+    instructed = _unit_asked(clean(asked)[len(text) :]) if not stated else None
+    taken += [stated.span] if stated else []
+    return Question(
+        text,
+        tuple(word for word in words_of(text) if not _inside(word.span, taken))[:MAX_WORDS],
+        tuple(named),
+        tuple(mentions),
+        recent[0] if recent else 0,
+        stated or (instructed and replace(instructed, span=(len(text), len(text)))),
+        _limit(text, taken),
+    )
+
+
+def _inside(span: Span, others: Sequence[Span]) -> bool:
+    return any(start < span[1] and span[0] < end for start, end in others)
+
+
+def _filled(mentions: list[Mention]) -> list[Mention]:
+    """ "June 30 and December 31, 2019" share a year, and "Q4 2019 and 2018" a quarter."""
+    dated = [mention.period for mention in mentions if mention.period.year]
+    filled: list[Mention] = []
+    for mention in mentions:
+        period = mention.period
+        if period.until:
+            filled.append(replace(mention, period=replace(period, until=0)))
+            period = replace(period, year=period.until, until=0)
+        elif dated and mention.years_back is None and not period.year:
+            period = replace(period, year=dated[0].year, fiscal=dated[0].fiscal)
+        elif period.year and not period.month and dated[0].part:
+            period = period.filled_from(dated[0])
+        filled.append(replace(mention, period=period))
+    return filled
+
+
+def _unit_asked(text: str) -> Stated | None:
+    found = [
+        each
+        for each in units_stated(text)
+        if (each.unit != "%" or not text[each.span[1] :].strip(")?. "))
+        and each.unit not in ("year", "month")
+    ]
+    set_apart = [each for each in found if _ASKED_IN.search(text, 0, each.span[0])]
+    return set_apart[-1] if set_apart else None
+
+
+def _limit(text: str, taken: Sequence[Span]) -> Limit | None:
+    for number in find_numbers(text, "."):
+        beyond = _BEYOND.search(text, max(0, number.span[0] - 20), number.span[0])
+        if (
+            beyond
+            and not _inside((number.span[0], number.span[0] + 1), taken)
+            and beyond[0].lower() != "top "
+        ):
+            return Limit(
+                number, bool(standing.MORE.match(beyond[0])), beyond[0].lower().startswith("at ")
+            )
+    return None

@@ -1,0 +1,159 @@
+"""When no claim is made: what the reports do give, and the best places to look."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from generation.declining import Searched, evidence_only, not_found
+from generation.gathering import Gathered
+from generation.matching.candidates import Candidate
+from generation.matching.matcher import Matcher, Matches
+from generation.plans.choosing import Choice
+from generation.plans.executor import subject_of
+from generation.plans.plan import Selector, When
+from generation.plans.values import Value
+from generation.wording import ALTERNATIVES, alternative_of
+from language.words import stems_of
+from store.answers import Answer, Citation
+
+PLACES_SHOWN = 5
+LIKELY = 0.5
+WORTH_LISTING = 0.05
+WELL_NAMED = 0.95  # a rough score that takes a label with all the question's words
+BEARS_ON = 0.5  # of the question's words, by weight, in one sentence or label
+DESCRIPTIONS_READ = 3
+
+
+def absent_company(gathered: Gathered, searched: Searched) -> Answer | None:
+    """One company's report gives no figure for another that it never mentions."""
+    evidence = gathered.evidence
+    if not (evidence and all(each.document.metadata.get("company") for each in evidence)):
+        return None
+    for owner in gathered.question.owners:
+        names = set(stems_of(owner))
+        texts = (
+            f"{e.element.markdown} {e.element.caption} {e.element.section} {e.document.name}"
+            for e in evidence
+        )
+        if not any(names.intersection(stems_of.__wrapped__(text)) for text in texts):
+            reason = f"None of the documents that were searched is a report of {owner}."
+            return not_found(gathered.question.text, searched, reason)
+    return None
+
+
+def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Searched) -> Answer:
+    question = gathered.question
+    everything = tuple(range(len(question.words)))
+    when = When(tuple(question.periods), question.is_range)
+    entities = matcher.entities if everything else []
+    selectors = [Selector(question.words, everything, entity, when) for entity in entities]
+    values = [matcher.match(each) for each in selectors]
+    sentences = [matcher.match(replace(each, when=When(), sought="sentence")) for each in selectors]
+    known = [found for each in selectors if (found := _what_is_given(each, matcher))]
+    reasons = [text for soundness, text in sorted(choice.refusals)[-1:] if soundness >= LIKELY]
+    reasons = reasons or [text for text, _ in known]
+    if not reasons and not _bears_on([*values, *sentences], matcher, gathered):
+        return not_found(question.text, searched, searched.nothing_in_it)
+    is_of_prose = matcher.chances["text"] >= LIKELY
+    places = [candidate.series.first.citation() for _, candidate in known if not is_of_prose]
+    places += _best_places(sentences, [] if is_of_prose else values)
+    answer = evidence_only(
+        question.text, gathered.evidence, " ".join(reasons) or _unsure(values, is_of_prose)
+    )
+    likely = [c for each in values for c in each.distinct if c.probability >= WORTH_LISTING]
+    unit = question.stated.unit if question.stated else ""
+    return replace(
+        answer,
+        text=" ".join([*reasons, answer.text, *searched.gaps]),
+        citations=list(
+            {(c.element_id, c.box, c.quote): c for c in [*places, *answer.citations]}.values()
+        )[:PLACES_SHOWN],
+        alternatives=[alternative_of(each, each.facts[-1]) for each in likely[:ALTERNATIVES]],
+        plan=choice.options[0].reading.plan.shown(unit) if choice.options else None,
+    )
+
+
+def _what_is_given(selector: Selector, matcher: Matcher) -> tuple[str, Candidate] | None:
+    matches = matcher.match(selector)
+    best = max((each.pooled for each in matches.candidates), default=0.0)
+    whose = f" by {selector.entity}" * bool(selector.entity)
+    rivals = [
+        each
+        for each in matches.distinct
+        if each.score >= WELL_NAMED and each.facts[0].basis and each.probability >= WORTH_LISTING
+    ]
+    if len({each.facts[0].basis for each in rivals[:2]}) == 2:
+        both = (
+            f"{Value.of(each.facts[-1]).text} ({', '.join(each.facts[0].basis)})"
+            for each in rivals[:2]
+        )
+        return f"It is given{whose} on two bases: {' and '.join(both)}.", rivals[0]
+    if best >= LIKELY:
+        return None
+    if selector.when.periods:
+        undated = matcher.match(replace(selector, when=When())).candidates[:1]
+        barred = [each for each in matches.barred if undated and each.series is undated[0].series]
+        years = sorted(
+            {f.year for each in barred for f in each.series.facts if f.year and f.value is not None}
+        )
+        lacking = [str(period) for period in selector.when.periods if period.year not in years]
+        if years and lacking and undated[0].pooled >= LIKELY:
+            given = f"“{subject_of(barred[0], selector)}” is given{whose} for {_years(years)}"
+            return f"{given}, not {' or '.join(lacking)}.", barred[0]
+    top = max((each.score for each in matches.candidates), default=0.0)
+    for each in matches.barred:
+        if each.score >= max(top - WORTH_LISTING, WELL_NAMED - 0.1) and each.bar in _BARS:
+            value = Value.of(each.facts[-1])
+            return _BARS[each.bar].format(
+                whose, f"{value.text} for {value.period}" if value.period else value.text
+            ), each
+    return None
+
+
+_BARS = {
+    "target": "Only a target or forecast is given{}: {}.",
+    "doubt": (
+        "The reading of the place that gives it{} is in doubt. Check the page: it was read as {}."
+    ),
+    "unit": "It is given{} as {}, which cannot be turned into the unit asked for.",
+}
+
+
+def _unsure(values: Sequence[Matches], is_of_prose: bool) -> str:
+    if is_of_prose:
+        return "No sentence is sure to answer it. The closest are quoted."
+    likely = [c for each in values[:1] for c in each.distinct if c.probability >= WORTH_LISTING]
+    if len(likely) > 1:
+        return f"{len(likely)} figures could be meant, and none is sure."
+    return (
+        "The closest figure may not be the one asked for."
+        if likely
+        else "The subject is mentioned, but no figure was found for it."
+    )
+
+
+def _years(years: Sequence[int]) -> str:
+    is_a_run = len(years) > 2 and years[-1] - years[0] == len(years) - 1
+    return f"{years[0]} to {years[-1]}" if is_a_run else ", ".join(map(str, years))
+
+
+def _best_places(sentences: Sequence[Matches], values: Sequence[Matches]) -> Iterator[Citation]:
+    """Likely facts first, and one company's after another's."""
+    facts = [[c for c in each.candidates if c.probability >= WORTH_LISTING][:2] for each in values]
+    for lists in (facts, [each.candidates for each in sentences]):
+        for turn in range(PLACES_SHOWN):
+            yield from (each[turn].facts[-1].citation() for each in lists if each[turn:])
+
+
+def _bears_on(matches: Sequence[Matches], matcher: Matcher, gathered: Gathered) -> bool:
+    if any(c.features["in_any"] >= BEARS_ON for each in matches for c in each.candidates):
+        return True
+    asked = {word.stem for word in gathered.question.words}
+    for evidence in gathered.evidence[:DESCRIPTIONS_READ]:
+        element = evidence.element
+        text = (
+            f"{matcher.library.description(evidence)} {element.caption} "
+            f"{element.markdown * (element.kind != 'text')}"
+        )
+        if len(asked.intersection(stems_of.__wrapped__(text))) >= BEARS_ON * len(asked):
+            return True
+    return False

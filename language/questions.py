@@ -1,0 +1,77 @@
+"""What a question says about the form of its answer."""
+
+import re
+from typing import Literal
+
+from language.text import clean
+
+Opening = Literal["who", "when", "why", "how", "which", "how_many", "how_much", "whether", "what"]
+
+_CLAUSE_END = re.compile(r"(?<=[?;])|(?<=[a-z\d)\]]{2}\.) (?=[A-Z])")
+_ON_FORM = re.compile(
+    r"^ ?if\b|\b(?:answers?|format|round(?:ed)?|decimals?|for example|e\.g\.|explain|respon[ds])",
+    re.IGNORECASE,
+)
+_AUXILIARY = "is|are|was|were|do|does|did|has|have|had|will|can|could|would|should|true or false"
+_OPENINGS: dict[Opening, str] = {
+    "whether": rf"(?:^|, )(?:{_AUXILIARY})\b",
+    "when": r"^years? |(?:rank|order|find|name) the years?\b|"
+    + (
+        r"when\b|(?:what|which) (?:\w+ ){0,2}(?:years?|quarter|date)\b|(?:base(?:line)?"
+        r"|target) years?"
+    ),
+    "who": r"who(?:m|se)?\b|(?:what|which) (?:compan|firm|organi|bod)",
+    "why": r"why\b|what (?:caused|drove|led|\w* ?(?:reason|factor|driver))|reasons?\b",
+    "how_many": r"how many|number of",
+    "how_much": r"how (?:much|big|large|high|far|long)",
+    "how": r"how\b",
+    "which": r"which\b|where\b",
+}
+_OPENING = re.compile(
+    "|".join(rf"(?P<{name}>(?<!\w){words})" for name, words in _OPENINGS.items()), re.IGNORECASE
+)
+OPENINGS: tuple[Opening, ...] = (*_OPENINGS, "what")
+A_SHARE = re.compile(
+    r"(?i)%|\b(?:percent\w*|per cent|share(?! price| count| capital)|proportion|fraction|portion"
+    r"|rate|margin|ratio)\b"
+)
+A_RATE = re.compile(r"(?i)\b(?:per (?!cent)|intensit|specific|eps\b)|/")
+A_CAUSE = re.compile(
+    r"(?i)\b(?:due to|driven by|because|result(?:ed|ing)? (?:of|from)|attribut\w+ to|reflect\w+"
+    r"|owing to)"
+)
+A_DENIAL = re.compile(
+    r"(?i)\b(?:not|no|never|neither|nor|cannot|yet to|prohibit\w*|forbid\w*|bans?"
+    r"|zero(?! emi))\b|n['’]t\b"
+)
+A_DEFINITION = re.compile(
+    r"(?i)\b(?:defined? as|means|refers? to|represents?|consists? of|compris\w+|includes?"
+    r"|calculated|stands for|is an?)\b"
+)
+POINTS_BACK = re.compile(
+    r"(?:This|These|That|It|They|The (?:\w+ )?(?:increase|decrease|decline|reduction|change|growth"
+    r"|improvement|agreement)s?(?! in))\b"
+)
+A_RANKING = re.compile(r"(?i)\b(?:rank|ranked|ranking|order|sort|sorted|arrange)\b")
+OF_VALUES = re.compile(
+    r"(?i)\b(?:values?|amounts?|figures?|levels?|volumes?)\b"
+    r"|^what (?:is|was|are|were) (?!.*\b(?:category|source|segment|region|line|item|component))"
+    r"|^(?:state|give|peak|max\w*|min\w*)\b"
+)
+ORDER = re.compile(
+    r"(?i)\b(?:(?P<up>ascending|increasing order|(?:lowest|smallest|least) (?:to \w+|first)"
+    r"|from (?:the )?(?:lowest|smallest))"
+    r"|descending|decreasing order|(?:highest|largest|biggest|most) (?:to \w+|first)"
+    r"|from (?:the )?(?:highest|largest))\b"
+)
+
+
+def without_instructions(question: str) -> str:
+    """A later clause on the form of the answer, such as "Round to two decimals", names nothing."""
+    first, *later = _CLAUSE_END.split(clean(question))
+    return " ".join([first, *(s for s in later if "?" in s or not _ON_FORM.search(s))]).strip()
+
+
+def opening_of(question: str) -> Opening:
+    found = _OPENING.search(question)
+    return next((name for name in _OPENINGS if found and found[name]), "what")
