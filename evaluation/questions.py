@@ -14,7 +14,7 @@ from store.spreadsheets.reading import SpreadsheetRow, read_spreadsheet
 
 COLUMNS = {
     "id": ["question id", "qid", "ref"],
-    "document": ["file", "file name", "doc", "document name", "pdf"],
+    "document": ["file", "file name", "doc", "document name", "pdf", "documents"],
     "question": ["query", "question text"],
     "answer": ["expected", "expected answer", "correct answer"],
     "pages": ["evidence pages", "page numbers"],
@@ -23,8 +23,6 @@ COLUMNS = {
     "wrong": [],
     "tolerance": [],
     "made_by": [],
-    "documents": [],
-    "kind": [],
     "unit": [],
     "scale": [],
 }
@@ -44,7 +42,6 @@ class Question:
     wrong: list[str] = field(default_factory=list)  # values that an answer must not give
     tolerance: float = 0.0  # the relative error allowed
     made_by: str = ""  # "machine" in a drafted set
-    kind: str = ""  # what it asks for, such as "cell" or "compute"
     unit: str = ""  # of the answer, with its scale: "USD million"
 
 
@@ -85,7 +82,6 @@ def write_questions(questions: list[Question], path: Path) -> None:
             "wrong": q.wrong,
             "tolerance": q.tolerance,
             "made_by": q.made_by,
-            "kind": q.kind,
             "unit": q.unit,
         }
         for q in questions
@@ -106,7 +102,7 @@ def _question(row: SpreadsheetRow, position: int) -> Question | None:
     return Question(
         values["id"] or f"q{position}",
         values["question"],
-        row.values.get("document") or _only_document(values["documents"]),
+        _only_document(row.values.get("document", "")),
         None if left_blank or values["answer"].casefold() in NO_ANSWER else values["answer"],
         pages,
         list(dict.fromkeys(re.findall(r"\w+", values["kinds"].casefold()))),
@@ -114,14 +110,15 @@ def _question(row: SpreadsheetRow, position: int) -> Question | None:
         _listed(values["wrong"]),
         _tolerance(values["tolerance"]),
         values["made_by"],
-        values["kind"].casefold(),
         f"{values['unit']} {values['scale']}".strip(),
     )
 
 
 def _only_document(listed: str) -> str:
     """A question on several is put to all the documents, and names its companies."""
-    names = re.split(r"[\"'], ?[\"']|[;|]", listed.strip("[]\"' "))
+    if not re.fullmatch(r"\[[\"'].*[\"']\]", listed):
+        return listed
+    names = re.split(r"[\"'], ?[\"']", listed[2:-2])
     return names[0] if len(names) == 1 else ""
 
 

@@ -93,6 +93,6 @@ MEASURES: dict[str, Callable[[Reading], float | None]] = {
 
 def reading_table(readings: Sequence[Reading]) -> dict[str, Estimate]:
     scores = {name: estimate(map(measure, readings)) for name, measure in MEASURES.items()}
-    for kind in sorted({reading.question.kind for reading in readings} - {""}):
-        scores[f"right, {kind}"] = estimate(r.right for r in readings if r.question.kind == kind)
+    for kind in sorted({kind for reading in readings for kind in reading.question.kinds}):
+        scores[f"right, {kind}"] = estimate(r.right for r in readings if kind in r.question.kinds)
     return {name: score for name, score in scores.items() if score}

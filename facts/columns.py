@@ -13,7 +13,7 @@ from store.grids import Row, cell_markdown, grid
 
 MOSTLY = 0.5
 _OF_UNITS = re.compile(r"(?i)\b(?:units?(?: of measure\w*)?|uom|einheit|unité)$")
-_OF_REFERENCES = re.compile(r"(?i)notes?|pages?|ref\w*\.?")
+_OF_REFERENCES = re.compile(r"(?i)notes?|pages?|ref(?:erence)?s?\.?")
 _A_MULTIPLE = re.compile(r"1(?:0|00)?(?:[, ]000| million| billion) ?\D")
 _SAYS_NOTHING = re.compile(r"(?i)(?:\W|\d{1,2}\b|results?|actuals?|values?|amounts?|pro forma)*")
 
@@ -24,6 +24,7 @@ class Columns:
     of_labels: list[int]  # those that name the rows
     of_units: int | None
     of_values: list[int]
+    of_numbers: set[int]
     stray: str = ""  # words of the title that stand over one year's column
 
 
@@ -38,7 +39,8 @@ def read_columns(table: Table, rows: Sequence[Row], mark: DecimalMark) -> Column
         (at for at in range(1, len(headings)) if _holds_units(headings[at], contents[at])), None
     )
     others = [at for at in range(len(headings)) if at != units]
-    numeric = (at for at in others[1:] if headings[at].years or _holds_numbers(contents[at]))
+    numbers = {at for at in others if _holds_numbers(contents[at])}
+    numeric = (at for at in others[1:] if headings[at].years or at in numbers)
     labels = others[: others.index(next(numeric, others[1]))] if others[1:] else []
     values = [
         at
@@ -46,7 +48,7 @@ def read_columns(table: Table, rows: Sequence[Row], mark: DecimalMark) -> Column
         if not _OF_REFERENCES.fullmatch(headings[at].text)
         and (at not in labels or headings[at].name)
     ]
-    return _years_alike(Columns(headings, labels, units, values))
+    return _years_alike(Columns(headings, labels, units, values, numbers))
 
 
 def _filled(rows: Sequence[Row], at: int, mark: DecimalMark) -> list[Content]:

@@ -16,15 +16,20 @@ from store.elements import Cell, Element, Location, Table
 from store.facts import Fact, Label, Support
 from store.grids import body_rows
 
+LEAST_CONTENTS = 5
 _SCALE_IN_PROSE = re.compile(rf"(?i)(?:\S+ )?\bin {SCALE}\b(?: of (?:U\.S\. )?\w+)?")
 
 
 def table_facts(element: Element, table: Table, doc: Conventions) -> Iterator[Fact]:
     reader = _Reader(element, table, doc)
+    if _is_a_list_of_contents(reader.lines):
+        return
     for line in reader.lines:
         for at, (cell, content) in line.contents.items():
-            is_a_unit = not (content.number or content.is_blank or read_heading(content.text).text)
-            if 0 < len(content.text) <= LONGEST_VALUE and not is_a_unit:
+            words = len(read_heading(content.text).text.split())
+            is_a_remark = at in reader.numeric and words > 3
+            is_a_value = content.number or content.is_blank or (words and not is_a_remark)
+            if is_a_value and 0 < len(content.text) <= LONGEST_VALUE:
                 yield reader.fact(line, at, cell, content)
 
 
@@ -51,6 +56,10 @@ class _Reader:
             is_money(each.unit) or (each.scale > 1 and not each.unit) for each in stated
         )
         relate(self.lines, in_accounts)
+        self.numeric = columns.of_numbers
+        # A total may leave out the unit that all the other rows give.
+        of_rows = {line.name.stated.unit: line.name for line in self.lines if line.name.stated.unit}
+        self._of_totals = list(of_rows.values()) if len(of_rows) == 1 else []
 
     def fact(self, line: Line, at: int, cell: Cell, content: Content) -> Fact:
         element, column = self._element, line.columns[at]
@@ -80,8 +89,9 @@ class _Reader:
             headings=tuple(filter(None, [line.row.label, column.printed])),
         )
         near = [column, line.unit, line.name, *reversed(line.groups)]
+        far = [*self._far, *self._of_totals * line.is_total]
         number, sign = content.number, self._signs.get(at, "")
-        measure = measure_of(number, near, self._far, sign) if number else Measure()
+        measure = measure_of(number, near, far, sign) if number else Measure()
         return measure.fact(fact, self._doc)
 
     def _label(self, line: Line, at: int, dating: Heading | None) -> Label:
@@ -110,6 +120,26 @@ class _Reader:
                 period = period.filled_from(other)
                 dating = dating or heading
         return (period if found else None), dating
+
+
+def _is_a_list_of_contents(lines: Sequence[Line]) -> bool:
+    """Page numbers: one unnamed column of small whole numbers that never fall."""
+    cells = [
+        (line.columns[at], c) for line in lines for at, (_, c) in line.contents.items() if c.number
+    ]
+    if (
+        len(lines) < LEAST_CONTENTS
+        or len(cells) > len(lines)
+        or any(heading.years for heading, _ in cells)
+    ):
+        return False
+    pages = [int(c.text) if re.fullmatch(r"\d{1,3}", c.text) else -1 for _, c in cells]
+    return (
+        bool(pages)
+        and pages[0] >= 0
+        and pages == sorted(pages)
+        and not any(h.name for h, _ in cells)
+    )
 
 
 def _column_signs(lines: Sequence[Line]) -> dict[int, str]:

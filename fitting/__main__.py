@@ -14,7 +14,7 @@ from fitting.alignment import word_weights
 from fitting.examples import OPERATIONS, OWN_QUESTIONS, Example, read_examples
 from fitting.learning import fit_classifier
 from fitting.stages import Asked, Case, Trial
-from generation.fitted.models import Models, shipped_models
+from generation.fitted.models import Claims, Models, shipped_models
 from generation.gathering import gather
 from generation.plans.question import read_question
 from store.documents import Scope
@@ -34,7 +34,7 @@ def main() -> None:
         cases = cases_of(examples, exhibit)
         models, trials = fit(cases, [each for each in examples if not each.documents])
     models.save()
-    report(trials, float(models.claims.threshold))
+    report(trials, models.claims)
 
 
 def cases_of(examples: Sequence[Example], exhibit: Exhibit) -> list[Case]:
@@ -55,13 +55,13 @@ def fit(cases: Sequence[Case], phrasings: Sequence[Example]) -> tuple[Models, li
     labelled = [
         Asked(read_question(e.question, MADE_UP, ()).cues, e.operations, e.fold) for e in phrasings
     ]
-    known = [_asked(case) for case in cases if len(case.example.operations) == 1]
+    known = [case.asked for case in cases if len(case.example.operations) == 1]
     first = fit_classifier(
         [a.cues for a in labelled + known], [a.right for a in labelled + known], OPERATIONS
     )
     start = replace(shipped_models(), asked=even, computed=even, quoted=even, operations=first)
     models, sorts, cases = stages.fit_words(cases, start)
-    labelled += [_asked(c) for c in cases if c.served or len(c.example.operations) == 1]
+    labelled += [c.asked for c in cases if c.served or len(c.example.operations) == 1]
     by_fold = [
         replace(models, operations=operations, sorts=sort)
         for operations, sort in zip(stages.fit_operations(labelled), sorts, strict=True)
@@ -73,19 +73,18 @@ def fit(cases: Sequence[Case], phrasings: Sequence[Example]) -> tuple[Models, li
         )
     )
     answers, trials = stages.fit_answers(cases, by_fold)
-    return replace(models, answers=answers, claims=stages.threshold_for(trials, PRECISION)), trials
+    return replace(models, answers=answers, claims=stages.thresholds_for(trials, PRECISION)), trials
 
 
-def _asked(case: Case) -> Asked:
-    operations = case.served or case.example.operations
-    return Asked(case.gathered.question.cues, operations, case.example.fold)
-
-
-def report(trials: Sequence[Trial], threshold: float) -> None:
-    print(f"Each company is scored by models fitted without it. The threshold is {threshold:.3f}.")
+def report(trials: Sequence[Trial], claims: Claims) -> None:
+    print(f"Each company is scored by models fitted without it. {claims}")
     for source in dict.fromkeys(each.case.example.source for each in trials):
         own = [each for each in trials if each.case.example.source == source]
-        claimed = [each.right for each in own if each.confidence >= threshold]
+        claimed = [
+            each.right
+            for each in own
+            if each.confidence >= claims.threshold(each.case.gathered.is_all_there_is)
+        ]
         answerable = sum(bool(each.case.example.answer) for each in own)
         print(
             f"{source}: {sum(claimed) / answerable:.1%} of {answerable} right, "

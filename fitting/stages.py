@@ -1,6 +1,7 @@
 """The fit, in order. Each stage sees how those before do on a company that they never met."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,14 +19,17 @@ from generation.matching.features import SORTS, sort_cues, sort_of
 from generation.matching.matcher import Matcher
 from generation.plans.choosing import options_of, readings_for
 from generation.plans.readings import LEAST_CHANCE
-from language import standing
+from language import questions, standing
 
 SINGLE_TABLES = ("gri", "tat")  # their questions all have answers, and few near misses
+MADE_UP_REPORTS = "made-up"
 SINGLE_TABLE_WEIGHT = 0.6
 UNMATCHED_WEIGHT = 0.6
 UNSEEN_HEADING = 0.35
 CLOSE_RIVAL = 0.15
 TAKEN_AWAY = 0.08  # of answerable questions, which are then asked again without their fact
+
+MAY_BE_PRINTED = {"share": questions.A_SHARE, "sum": re.compile(r"(?i)\bcombined|together|plus\b")}
 
 _RISING = """score in_name in_path in_label in_any exactly_in_path rare_in_name rare_in_label pairs
 row_met name_met meaning path_meaning near_in_label least_near least_near_left lead
@@ -33,11 +37,12 @@ lead_over_barred places_agreeing best_agreeing shared_in_path shared_in_any sear
 change_as_asked share_as_asked rate_as_asked aim_as_asked unit_as_asked years_as_asked chance
 least_pooled least_probability mean_pooled joint names_as_asked sort_chance beside_value
 name_favour setting_favour setting_favour_least setting_favour_most of_the_largest lead_over_cells
-share_in_range one_table one_unit cause_as_asked members_meaning"""
+share_in_range one_table one_unit cause_as_asked its_sentence members_meaning"""
 _FALLING = """missing missing_most missing_from_label missing_from_label_most missing_but_beside
 missing_but_elsewhere missing_codes missing_names row_left column_left name_left_most numbered_left
 basis_left rank close_rivals years_old words_left words_left_most periods_unused opposed
-numbered_more numbered_less heading_left_most table_rank is_measured words_not_in_whole"""
+numbered_more numbered_less heading_left_most table_rank is_measured holds_a_value
+words_not_in_whole"""
 
 
 def _spelt(names: str) -> set[str]:
@@ -64,6 +69,14 @@ class Case:
         labelled, text = self.example.operations, self.example.question
         printed = ("difference", "percent_change") * bool(standing.CHANGE.search(text))
         return labelled + printed * ("get" in labelled and bool(self.example.answer))
+
+    @property
+    def asked(self) -> "Asked":
+        """Whether a share or a total is printed or must be worked out, its question cannot tell."""
+        operations, text = set(self.served or self.example.operations), self.example.question
+        if "get" in operations:
+            operations |= {name for name, words in MAY_BE_PRINTED.items() if words.search(text)}
+        return Asked(self.gathered.question.cues, operations, self.example.fold)
 
     def matcher(self, models: Models) -> Matcher:
         return Matcher(self.gathered.question, self.library, models, self.gathered.by_entity)
@@ -194,13 +207,18 @@ def fit_answers(cases: Sequence[Case], by_fold: Sequence[Models]) -> tuple[Trees
     return whole, trials
 
 
-def threshold_for(trials: Sequence[Trial], precision: float) -> Claims:
-    """The lowest at which answers on whole reports are still this precise."""
-    whole = [each for each in trials if each.case.example.source not in SINGLE_TABLES]
-    whole.sort(key=lambda each: -each.confidence)
-    share_right = np.cumsum([each.right for each in whole]) / np.arange(1, len(whole) + 1)
-    last = int(np.flatnonzero(share_right >= precision)[-1])
-    return Claims(np.array(round(whole[last].confidence, 3)))
+def thresholds_for(trials: Sequence[Trial], precision: float) -> Claims:
+    """The lowest at which answers are still this precise."""
+
+    def lowest(is_short: bool) -> Any:
+        own = [each for each in trials if each.case.gathered.is_all_there_is == is_short]
+        # Made-up reports are easier than real ones, and would set it too low for those.
+        own = [each for each in own if is_short or each.case.example.source != MADE_UP_REPORTS]
+        own.sort(key=lambda each: -each.confidence)
+        share_right = np.cumsum([each.right for each in own]) / np.arange(1, len(own) + 1)
+        return np.array(round(own[np.flatnonzero(share_right >= precision)[-1]].confidence, 3))
+
+    return Claims(lowest(False), lowest(True))
 
 
 def _aligned(case: Case, models: Models, most_selectors: int) -> tuple[Matcher, Alignment]:

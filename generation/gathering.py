@@ -8,7 +8,7 @@ from itertools import chain, groupby, zip_longest
 from generation.evidence import Evidence
 from generation.fitted.models import Models
 from generation.library import Library
-from generation.matching.finding import find
+from generation.matching.finding import HITS, find
 from generation.plans.plan import naming
 from generation.plans.question import Question, read_question
 from language.companies import name_words
@@ -30,6 +30,10 @@ class Gathered:
     by_entity: dict[str, list[Evidence]]  # the key is empty for a report that is nobody's
     reports: list[str] | None = None  # of the companies that it is confined to
     apart: bool = False  # the question is put to each in turn, and does not compare them
+
+    @property
+    def is_all_there_is(self) -> bool:
+        return all(len(found) < HITS for found in self.by_entity.values())
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -13,6 +13,7 @@ _MARK = re.compile(
     rf"\((?P<round>{_ROUND}(?:, ?{_ROUND}){{0,8}})\)(?! ?%)"
     rf"|(?<=\S)(?<!\b[^\W\d])(?<![kcdmMNS\d]m)(?<!\bft)(?<!\b10)(?<![{_RAISED}⁻])"
     rf"(?P<raised>[{_RAISED}]{{1,2}})\)?"
+    r"|(?<=[a-z)])\((?P<attached>[g-rt-z])\)"
     r"|(?<=[^\s*]) ?(?P<sign>[*†‡]{1,3})(?![\w*])"
 )
 _OPENING = re.compile(rf"\s*[(\[]?({_ONE}|[{_RAISED}]{{1,2}})(?:[.)\]:] ?| |(?<=[*†‡{_RAISED}]))")

@@ -164,6 +164,8 @@ _IN_A_HEADING = re.compile(
     rf"|{_BASE})(?:(?<![%％]){PER})?"
 )
 _CURRENCY = re.compile(rf"(?<!\w)(?:{CURRENCY})(?![^\W\d])")
+_COUNTED = {"h": "hour", "min": "minute", "s": "second"}
+_COUNTED |= {word: word for word in ("day", "week", "month", "year", "mile", "acre")}
 _BARE_SCALE = re.compile(
     rf"(?<![\d.,])(?<![\d.,] )(?<!per )(?<![^\W_])(?P<scale>{SCALE}\b|['’‘]000s?\b|000s\b)"
 )
@@ -286,11 +288,8 @@ def with_substance(unit: str, source: str) -> str:
 
 def counted(unit: str, digits: str) -> str:
     """The unit as it follows these digits: "1 year", "3 years"."""
-    return (
-        f"{unit}s"
-        if unit in ("day", "week", "month", "year", "mile", "acre") and digits != "1"
-        else unit
-    )
+    word = _COUNTED.get(unit)
+    return word + "s" * (digits != "1") if word else unit
 
 
 def alike(unit: str, other: str) -> bool:

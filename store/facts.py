@@ -75,7 +75,8 @@ class Fact:
     @property
     def digits(self) -> int:
         """How many are printed."""
-        return len(str(round(abs(self.value) / self.step))) if self.value else 0
+        is_printed = self.value and "measured" not in self.support
+        return len(str(round(abs(self.value or 0) / self.step))) if is_printed else 0
 
     def same_value(self, other: "Fact") -> bool:
         """But for the sign, and as far as the less exact of the two tells."""

@@ -93,7 +93,13 @@ class Trees(_Arrays):
 
 @dataclass(frozen=True)
 class Claims(_Arrays):
-    threshold: Floats  # the least probability at which an answer is claimed
+    """The least probability at which an answer is claimed."""
+
+    in_reports: Floats
+    in_short_documents: Floats  # of which search gives all, so that no rival fact goes unseen
+
+    def threshold(self, is_short: bool) -> float:
+        return float(self.in_short_documents if is_short else self.in_reports)
 
 
 @dataclass(frozen=True)

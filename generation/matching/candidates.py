@@ -26,6 +26,7 @@ LOOKED_AT = 120
 FIELD_WORTH = np.array([1.0, 1.0, 0.85, 0.65, 0.45, 0.45])  # in the order of `FIELDS`
 LABEL_WORTH = 0.35
 RANK_WORTH = 0.15
+PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
 
 
@@ -128,16 +129,30 @@ def shortlist(
         if not (room := room - (not candidate.bar)):
             break
     _supersede(candidates)
+    printed = [c.score for c in candidates if not c.bar and "measured" not in c.facts[0].support]
+    for each in candidates:  # a table goes before a bar that was measured against its axis
+        if (
+            not each.bar
+            and "measured" in each.facts[0].support
+            and each.score < max(printed, default=0) + PRINTED_LEAD
+        ):
+            each.bar = "superseded"
     return candidates
 
 
 def _is_another(asked: set[str], series: Series) -> bool:
-    """Scope 1 is never the answer on Scope 3, whatever else its table covers."""
-    given = numbered_in((*stems_of(series.short_row), *series.stems[1])) if asked else set()
-    same_family = {stem.rstrip("0123456789") for stem in asked} & {
-        s.rstrip("0123456789") for s in given
+    """Neither Scope 1 nor Scopes 1 to 3 is the answer on Scope 3. A sentence may name others."""
+    families = {stem.rstrip("0123456789") for stem in asked}
+    named = numbered_in((*stems_of(series.short_row), *series.stems[1])) if asked else set()
+    given = {stem for stem in named if stem.rstrip("0123456789") in families}
+    wanted = {
+        stem
+        for stem in asked
+        if any(stem.rstrip("0123456789") == g.rstrip("0123456789") for g in given)
     }
-    return bool(same_family) and asked.isdisjoint(given)
+    return (
+        given.isdisjoint(wanted) if given and series.first.source == "sentence" else given != wanted
+    )
 
 
 def _date(candidate: Candidate, selector: Selector) -> None:

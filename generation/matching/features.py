@@ -12,6 +12,7 @@ from generation.matching.label_features import LabelFit, Row
 from generation.plans.plan import Selector
 from generation.plans.question import Question
 from language import questions, standing, units
+from language.marks import mark_of_note
 from language.periods import years_in
 from language.words import stems_of
 from store.facts import Fact
@@ -123,6 +124,7 @@ class Describer:
             "unit_as_asked": bool(asked) * same_unit,
             "is_bounded": bool(fact.bound),
             "is_measured": "measured" in fact.support,
+            "in_a_footnote": bool(fact.sentence) and _is_a_footnote(candidate),
             "is_negative": (fact.value or 0) < 0,
             "digits": fact.digits,
             f"stands_{fact.standing}": 1,
@@ -167,12 +169,17 @@ class Describer:
             "aims": bool(standing.AIM.search(text)),
             "foresees": bool(standing.FORECAST.search(text)),
             "speaks_of_itself": bool(_WE.search(text)),
+            "in_a_footnote": _is_a_footnote(candidate),
             "is_whole": text.endswith("."),
             "opens_a_list": text.endswith(":"),
             "first_met": places[0] / max(1, len(series.stems[0])),
             "met_spread": (places[-1] - places[0] + 1) / len(places),
             "position": candidate.facts[0].position,
         }
+
+
+def _is_a_footnote(candidate: Candidate) -> bool:
+    return bool(mark_of_note(candidate.evidence.element.markdown.lstrip("- ")[:8]))
 
 
 def _among(candidate: Candidate, candidates: Sequence[Candidate]) -> Row:

@@ -143,7 +143,8 @@ class LabelFit:
         group = stems_of(series.label.groups[-1]) if series.label.groups else ()
         luck = left((*row, *column), favoured) or [favoured("")]
         setting = left((*groups, *title, *section), favoured) or [favoured("")]
-        proper = {word.stem for word in series.name_words[1:] if word.text[0].isupper()}
+        named = (w for at, w in enumerate(series.name_words) if w.text[0 if at else -1].isupper())
+        proper = {word.stem for word in named if word.stem.isalpha()}
         return {
             "row_met": share_met(row, labelled),
             "name_met": share_met((*row, *column), labelled),
@@ -192,7 +193,7 @@ class LabelFit:
         families = {stem.rstrip("0123456789") for stem in given}
         return {
             "numbered_left": len(numbered_in(stems) - met.keys()),
-            "numbered_more": len(given - met.keys()) * bool(asked),
+            "numbered_more": len(given - asked) * bool(asked),
             "numbered_less": sum(
                 s.rstrip("0123456789") in families for s in asked - given - implied
             ),

@@ -194,7 +194,12 @@ def _link_wholes(series: Sequence[Series]) -> None:
         parent = (
             replace(label, groups=label.groups[:-1], row=label.groups[-1]) if label.groups else None
         )
-        each.whole = (parent and rows.get((parent, each.first.unit))) or totals.get(column)
+        total = totals.get(column)
+        if total and not each.first.is_total and total.label.groups != label.groups:
+            # The next total is of more than its group, unless it is named for that.
+            named = label.groups and set(stems_of(label.groups[-1])) <= set(total.stems[0])
+            total = total if named else None
+        each.whole = (parent and rows.get((parent, each.first.unit))) or total
         if each.first.is_total and "total" in each.stems[0]:
             totals[column] = each
 

@@ -43,6 +43,10 @@ class Choice:
     options: list[Option]  # the likeliest result first, by its likeliest reading
     refusals: list[tuple[float, str]]  # why sound matches gave no result, with how sound they were
 
+    @property
+    def confidence(self) -> float:
+        return self.options[0].pooled if self.options else 0.0
+
 
 def choose(matcher: Matcher) -> Choice:
     choice = options_of(matcher)

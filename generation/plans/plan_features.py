@@ -3,12 +3,14 @@
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from generation.matching.candidates import Candidate
 from generation.matching.matcher import Matcher
 from generation.plans.executor import Binding, Outcome
-from generation.plans.plan import Plan, Selector
+from generation.plans.plan import Plan, Selector, Sought, When
 from generation.plans.readings import LEAST_CHANCE, Reading
+from generation.plans.timing import when_asked
 from language import questions, standing, units
 
 Row = dict[str, float]
@@ -40,6 +42,7 @@ def plan_features(reading: Reading, binding: Binding, outcome: Outcome, matcher:
         | _of_the_operands(reading, list(binding.values()))
         | _of_the_outcome(outcome, matcher)
         | _words_left(binding, outcome, matcher)
+        | _of_its_sentence(reading, binding, matcher)
     )
 
 
@@ -61,6 +64,7 @@ def _of_the_reading(reading: Reading, matcher: Matcher) -> Row:
         "chance_less_best": reading.chance - max(chances.values()),
         "chance_of_get": chances["get"],
         "chance_of_text": chances["text"],
+        "chance_it_is_printed": sum(chances[name] for name in ("get", "share", "ratio", "sum")),
         "companies": len(matcher.entities),
         "periods_asked": len(question.mentions),
         "asks_share": bool(questions.A_SHARE.search(question.text)),
@@ -110,6 +114,31 @@ def _of_the_outcome(outcome: Outcome, matcher: Matcher) -> Row:
     }
 
 
+def _of_its_sentence(reading: Reading, binding: Binding, matcher: Matcher) -> Row:
+    """A value or a year is likelier if its sentence is, and is then the better answer."""
+    (selector, candidate), *_ = binding.items()
+    sentence = candidate.facts[0].sentence
+    if not sentence or matcher.chances["text"] < LEAST_CHANCE:
+        return {}
+    is_sentence = selector.sought == "sentence"
+    other: Sought = "year" if matcher.question.opening == "when" else "value"
+    when = when_asked(matcher.question) if is_sentence and other == "value" else When()
+    twin = replace(
+        selector,
+        sought=other if is_sentence else "sentence",
+        when=when,
+        is_operand=not is_sentence or other == "year",
+    )
+    alike = [
+        c
+        for c in matcher.match(twin).candidates
+        if (s := c.facts[0].sentence) and (s in sentence or sentence in s)
+    ]
+    return {
+        "holds_a_value" if is_sentence else "its_sentence": sum(each.probability for each in alike)
+    }
+
+
 def _words_left(binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
     """The weight of the question's words that no operand accounts for."""
     left: dict[str, dict[object, float]] = {}
@@ -121,7 +150,7 @@ def _words_left(binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
         weights = [weight(word.stem) for word in selector.words]
         if (whole := candidate.series.whole) and len(outcome.found) > len(binding) == 1:
             # "Its share of the group" is not of the grand total, and the reverse.
-            of_whole = strength[matcher.found(selector).series.index(whole)].max(axis=0)
+            of_whole = strength[matcher.found(selector).series.index(whole), :4].max(axis=0)
             not_in_whole = (
                 (of_whole == 0) & (strength[candidate.at, :2].max(axis=0) == 0)
             ) @ weights

@@ -12,11 +12,12 @@ from language.periods import Mention, Period, find_periods, last_years
 from language.quantities import COUNT_WORDS, Number, find_numbers
 from language.text import clean, fold, tidy, without
 from language.units import Stated, units_stated
-from language.words import Word, words_of
+from language.words import Word, stems_of, words_of
 
 Span = tuple[int, int]
 
-MAX_WORDS = 48
+MAX_WORDS = 64
+OPENING_WORDS = 6
 _THROUGH = re.compile(r"(?i) ?(?:[-–—]|to|through|until) ?")
 _BETWEEN = re.compile(r"(?i)between (?:the )?(?:(?:fiscal )?years )?$")
 _ASKED_IN = re.compile(r"(?i)(?:\b(?:in|how many|of)|[(,]) ?$")
@@ -26,6 +27,11 @@ _TOP = re.compile(
     rf"(?i)\b(?<!of )(?:top|bottom|the|which|what|(?:high|low)est) {_COUNT} (?!years"
     r"|fiscal)(?=[a-z])"
 )
+_HOW_MANY_RANKED = re.compile(rf"(?i)(?<=the |top ){_COUNT} (?=\w+est |values )")
+_SETS_APART = re.compile(
+    r"(?i)\b(?:than|exceed\w*|above|below|(?:gap|difference)\b.{0,80}\bbetween)\b"
+)
+_OF_TIME = stems_of("year years earlier before baseline base periods two")
 _POSSESSIVE = re.compile(r"\b((?:[A-Z][\w&.-]*[ ]){0,3}[A-Z][\w&.-]+)['’]s\b")
 _CUE_CLASSES = {
     "MORE": standing.MORE,
@@ -93,6 +99,16 @@ class Question:
         return bool(found["up"]) if found else None
 
     @cached_property
+    def sets_things_apart(self) -> bool:
+        """As "more A than B in 2023" does, where "more A than in 2022" compares years."""
+        if len(self.mentions) > 1 or self.years_back or self.last_years or self.limit:
+            return False
+        link = _SETS_APART.search(self.text)
+        after = (word for word in self.words if link and word.span[0] >= link.end())
+        dated = link and any(0 <= m.span[0] - link.end() < len(" in the ") for m in self.mentions)
+        return not dated and any(word.stem not in _OF_TIME for word in after)
+
+    @cached_property
     def wants_order(self) -> bool:
         """Several things in order, and not just the first."""
         return (
@@ -105,7 +121,7 @@ class Question:
     def wants_names(self) -> bool:
         """Of what is ranked or counted: who, which or when, and not how much."""
         if self.opening in ("who", "which", "when"):
-            return True
+            return not re.match(r"(?i)what (?:is|was|are|were) the", self.text)
         return self.opening == "what" and not questions.OF_VALUES.search(self.text)
 
     @cached_property
@@ -165,7 +181,10 @@ class Question:
         crossed = [
             f"{count} {name}" for count in counts for name in _CUE_CLASSES if name in classes
         ]
-        return list(dict.fromkeys([*tokens, *classes, *pairs, *counts, *crossed]))
+        opening = [
+            f"first {token}" for token in (*tokens[:OPENING_WORDS], *classes[:OPENING_WORDS])
+        ]
+        return list(dict.fromkeys([*tokens, *classes, *pairs, *counts, *crossed, *opening]))
 
     def gap_before(self, at: int) -> str:
         """What stands between this word and the one before."""
@@ -191,6 +210,11 @@ def read_question(asked: str, companies: Sequence[str], common_words: Container[
     # An instruction may give the unit: "Answer in USD millions."
     instructed = _unit_asked(clean(asked)[len(text) :]) if not stated else None
     taken += [stated.span] if stated else []
+    taken += [
+        found.span()
+        for words in (questions.ORDER, _HOW_MANY_RANKED)
+        for found in words.finditer(text)
+    ]
     return Question(
         text,
         tuple(word for word in words_of(text) if not _inside(word.span, taken))[:MAX_WORDS],

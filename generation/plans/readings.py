@@ -12,7 +12,7 @@ from generation.plans.splitting import Split
 from generation.plans.timing import each_its_own, two_years, when_asked
 from language import standing
 from language.glossary import Glossary
-from language.words import Word, words_of
+from language.words import Word, stems_of, words_of
 
 # What the operands differ in, or how else the plan departs from the plain one.
 Shape = Literal[
@@ -84,7 +84,8 @@ class _Reader:
     def quotations(self, operation: Operation) -> Iterator[Reading]:
         opening = self.question.opening
         sentences = self._each(When(), self.all, "sentence")
-        yield _reading("confirm" if opening == "whether" else "text", sentences, "plain")
+        if opening not in ("how_many", "how_much"):
+            yield _reading("confirm" if opening == "whether" else "text", sentences, "plain")
         if opening == "when":
             yield _reading("text", self._each(When(), self.all, "year"), "years")
 
@@ -95,15 +96,19 @@ class _Reader:
             yield _reading("list", self._each(self.when, self.all, "rows"), "rows")
 
     def changes(self, operation: Operation) -> Iterator[Reading]:
+        yield from self._of_two_companies(operation)
+        yield from self._in_parts(operation, splitting.pairs)
+        if self.question.sets_things_apart:
+            return
         ends = two_years(self.question)
         for operands in self._measures(ends, self.all):
             yield _reading("get", [Plan(operation, (each,)) for each in operands], "years")
+        years = [period.year for period in ends.periods]
+        is_yearly = not years or years[-1] - years[0] <= 1
         printed = self._each(When(ends.periods[-1:]), self.all, "change")
-        yield _reading("get", printed, "printed", operation)
+        yield _reading("get", printed, "printed" if is_yearly else "one_year", operation)
         if self.alone and ends.periods:
             yield _reading(operation, self._each_year(ends)[::-1], "years_apart")
-        yield from self._of_two_companies(operation)
-        yield from self._in_parts(operation, splitting.pairs)
 
     def totals(self, operation: Operation) -> Iterator[Reading]:
         when = when_asked(self.question, EVERY_YEAR if self.alone else 1)
@@ -147,9 +152,11 @@ class _Reader:
             years = self.when if is_of_two else when_asked(question, EVERY_YEAR)
             if is_of_two and not question.limit:
                 years = two_years(question, earlier_first=question.wants_more is None)
-            for operands in self._measures(years, own):
-                yield _reading(operation, operands, "years")
-            if not is_of_two:
+            of_things = question.opening in ("which", "who") and len(question.periods) < 2
+            if not (question.sets_things_apart if is_of_two else of_things):
+                for operands in self._measures(years, own):
+                    yield _reading(operation, operands, "years")
+            if not is_of_two and question.opening != "when" and len(self.when.periods) < 2:
                 yield _reading(operation, self._each(self.when, own, "rows"), "rows")
             yield from self._in_parts(
                 operation, splitting.pairs if is_of_two else splitting.lists, own
@@ -210,9 +217,14 @@ class _Reader:
         words = self.question.words
         named = [known for known in self.glossary.known([w.stem for w in words]) if known.formulas]
         for known in sorted(named, key=lambda known: -len(known.at))[:1]:
-            rest = tuple(words[at] for at in own if at not in known.at)
             for formula in known.formulas:
                 names = [name for _, name in (*formula.above, *formula.below)]
+                spelt_out = {stem for name in names for stem in stems_of(name)}
+                rest = tuple(
+                    words[at]
+                    for at in own
+                    if at not in known.at and words[at].stem not in spelt_out
+                )
                 yield [
                     Plan("formula", tuple(_named(n, rest, *each) for n in names), formula=formula)
                     for each in self._whens(when)
@@ -220,8 +232,8 @@ class _Reader:
 
 
 def _named(name: str, shared: tuple[Word, ...], entity: str, when: When) -> Selector:
-    words = tuple(words_of(name))
-    return Selector((*words, *shared), tuple(range(len(words))), entity, when, query=name)
+    words = (*words_of(name), *shared)
+    return Selector(words, tuple(range(len(words))), entity, when, is_operand=True, query=name)
 
 
 def _reading(

@@ -86,9 +86,7 @@ def test_the_judge_gives_a_verdict_or_none(reply, verdict):
 @pytest.fixture
 def evaluated():
     def labelled(text):
-        return Question(
-            text, text, "r.pdf", "12", [1], ["table"], [Location(1, REGION)], kind="cell"
-        )
+        return Question(text, text, "r.pdf", "12", [1], ["table"], [Location(1, REGION)])
 
     def search(query, document):
         page = 2 if query == "lost" else 1
@@ -115,7 +113,7 @@ def test_the_two_halves_are_scored_apart(evaluated):
         "evidence in context": (67, 3),
         "right": (33, 3),
         "right but for sign or scale": (0, 3),
-        "right, cell": (33, 3),
+        "right, table": (33, 3),
         "right, evidence in context": (50, 2),
         "right, labelled pages handed over": (100, 3),
         "answered, of answerable": (67, 3),

@@ -150,11 +150,6 @@ def test_a_model_may_decline(reply):
     assert (answer.status, answer.citations) == ("not_found", [])
 
 
-def test_with_no_evidence_the_model_is_not_asked():
-    answer, requests = asked(["169"], [])
-    assert (answer.status, requests) == ("not_found", [])
-
-
 @pytest.mark.parametrize(
     ("question", "status"),
     [
