@@ -18,7 +18,7 @@ from PIL import Image, ImageDraw
 
 from benchmarks.figures.stored_figures import stored
 from ingest.figures.copies import same_figure
-from ingest.figures.marks import hash_bands, near, picture_hash
+from ingest.figures.picture_hash import hash_bands, near, picture_hash
 from store.pictures import jpeg, open_render
 
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from benchmarks.figures.stored_figures import Stored, stored
 from generation.requests import CutOff, Reply, Request
 from ingest.figures.describe import describe
-from ingest.figures.verify import NumberCheck
+from ingest.figures.number_check import NumberCheck
 from prompts.loader import Prompts
 from store.described import Described, Effort
 from store.pictures import jpeg

@@ -26,19 +26,24 @@ class Result:
     sample: Sample
     points: list[Point]
     seconds: float
+    raster: bool = False
 
     @property
     def wrong(self) -> list[Point]:
-        return [point for point in self.points if not is_right(point, self.sample)]
+        return [point for point in self.points if not is_right(point, self.sample, self.raster)]
 
 
-def is_right(point: Point, sample: Sample) -> bool:
-    """Series and category exactly; the value as printed, or within 1% where measured."""
+def is_right(point: Point, sample: Sample, raster: bool = False) -> bool:
+    """Series and category exactly; the value as printed, or within 1% where measured.
+
+    From pixels, a measured value may be off by 2% of the chart's largest.
+    """
     true = sample.truth.get((point.series, point.category))
     if true is None:
         return False
     if point.measured:
-        return abs(point.value - true) <= 0.01 * abs(true)
+        slack = 0.02 * max(map(abs, sample.truth.values())) if raster else 0.01 * abs(true)
+        return abs(point.value - true) <= slack
     return point.value in (true, round(true), round(true, 1))
 
 
@@ -82,7 +87,7 @@ def read_through_layout(seed: int, *, raster: bool) -> Result:
         start = time.process_time()
         blocks = read_page(path, 1)[0].blocks
     points = [point for block in blocks if block.chart for point in block.chart.points]
-    return Result(seed, sample, points, time.process_time() - start)
+    return Result(seed, sample, points, time.process_time() - start, raster)
 
 
 def summary(name: str, results: Iterable[Result]) -> str:
@@ -109,10 +114,8 @@ def main() -> None:
         results = [read_seeded(seed) for seed in seeds]
     elif options.through == "layout":
         results = [read_through_layout(seed, raster=False) for seed in seeds]
-    else:  # only labelled bars and pies are read from pixels
-        samples = ((seed, seeded_chart(seed)[0]) for seed in seeds)
-        chosen = [seed for seed, sample in samples if sample.labelled and sample.form != "line"]
-        results = [read_through_layout(seed, raster=True) for seed in chosen]
+    else:
+        results = [read_through_layout(seed, raster=True) for seed in seeds]
     for name in sorted({r.sample.library for r in results} | {r.sample.form for r in results}):
         print(summary(name, (r for r in results if name in (r.sample.library, r.sample.form))))
     print(summary("all", results))

@@ -1,13 +1,21 @@
-"""Seeded pages in the style of a designed report: prose, and a row of small titled charts."""
+"""Small titled charts in a row between paragraphs, as designed reports set them.
 
+A chart is whole if all its points have the right title, unit, series, category and value.
+"""
+
+import argparse
 import math
 import random
+import tempfile
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import pymupdf
 
 from ingest.charts.marks import XY, Colour
+from ingest.page import read_page
 
 PALETTE: list[Colour] = [(0.1, 0.3, 0.5), (0.3, 0.65, 0.6), (0.9, 0.65, 0.2), (0.6, 0.6, 0.65)]
 SUBJECTS = [
@@ -179,3 +187,37 @@ def designed_page(seed: int) -> tuple[bytes, dict[tuple[str, str], Designer]]:
         rng.choice(FORMS)(chart)
         charts[title, unit] = chart
     return document.tobytes(), charts
+
+
+def verdicts(seed: int) -> list[str]:
+    """For each chart on the page: whole, partial, unread or wrong."""
+    pdf, charts = designed_page(seed)
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "page.pdf")).write_bytes(pdf)
+        read = [block.chart for block in read_page(path, 1)[0].blocks if block.chart]
+    found = []
+    for (title, unit), drawn in charts.items():
+        right = [
+            drawn.truth.get((point.series, point.category)) == point.value
+            and point.unit == unit
+            and [name for name, _ in charts if name in chart.title] == [title]
+            for chart in read
+            for point in chart.points
+            if -5 < point.box.centre[0] * 595 - drawn.left < drawn.width + 5
+        ]
+        share = "whole" if len(right) == len(drawn.truth) else "partial" if right else "unread"
+        found.append(share if all(right) else "wrong")
+    return found
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pages", type=int, default=100)
+    parser.add_argument("--first-seed", type=int, default=10_000)
+    options = parser.parse_args()
+    seeds = range(options.first_seed, options.first_seed + options.pages)
+    print(dict(Counter(verdict for seed in seeds for verdict in verdicts(seed))))
+
+
+if __name__ == "__main__":
+    main()

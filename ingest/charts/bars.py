@@ -106,7 +106,10 @@ class _BarReader:
             if empty := _empty_places(places):
                 names = categories.names_under(every := sorted(places + empty), lane.box.y1, texts)
                 options.append([names[every.index(place)] for place in places])
-        return max(options, key=named_share)
+        best = max(options, key=named_share)
+        if named_share(best) or lane.stacked:
+            return best
+        return categories.names_along(slots, texts, self.flat)
 
     def _borrowed(self, lane: Lane, own: dict[Lane, Rows | None]) -> Rows | None:
         """Small multiples print their categories once."""

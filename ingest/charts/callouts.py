@@ -13,11 +13,13 @@ from language.quantities import find_numbers
 from language.units import CURRENCY_SIGN, unit_stated
 
 MIN_SIZE, MIN_SLOGAN_SIZE = 11, 14  # points
-MAX_SLOGAN_WORDS = 10
+MAX_SLOGAN_WORDS = MAX_ASIDE_WORDS = 10
 _SIGN = r"[-+−]|\([-+−]\)"
 _CURRENCY = re.compile(rf"(?:{CURRENCY_SIGN})(?: ?(?:{_SIGN}))?|{_SIGN}")
 _BRACKETED = re.compile(r" ?\((?:[^()]|\([^()]*\))*\)")
-_COMPARING = re.compile(r"(?i)\b(?:vs|versus|from|compared|than|up|down|on|since)\b")
+_COMPARING = re.compile(
+    r"(?i)\b(?:vs|versus|from|compared|than|up|down|on|since|relative|against)\b"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +126,9 @@ def without_comparisons(text: str) -> tuple[str, list[tuple[str, Amount]]]:
         if is_dated and numbers and (amount := stated(numbers[0].text)):
             earlier.append((inner[start:end], amount))
         has_change = numbers and (numbers[0].unit or numbers[0].span[0] < 4)
-        is_change = has_change and _COMPARING.search(before) and len(inner.split()) <= 7
+        is_change = (
+            has_change and _COMPARING.search(before) and len(inner.split()) <= MAX_ASIDE_WORDS
+        )
         text = text.replace(aside, "") if is_dated or is_change else text
     return text.strip(), earlier
 

@@ -10,7 +10,7 @@ from statistics import median
 
 from ingest.charts.labels import Label, blocks, continues, joined
 from ingest.charts.marks import is_grey
-from ingest.charts.scene import runs
+from ingest.charts.scene import along, runs
 from store.geometry import Rect
 
 Names = list[Label | None]  # one for each place; a name's parts are its lines
@@ -94,6 +94,23 @@ def names_over(slots: Sequence[Rect], labels: Iterable[Label]) -> Names:
         ]
         names.append(over[0] if len(over) == 1 else None)
     return names
+
+
+def names_along(slots: Sequence[Rect], labels: Sequence[Label], flat: bool) -> Names:
+    """The name in each bar or just past its end; none unless each has one of its own."""
+    texts = blocks((t for t in labels if not t.angle and len(t.text) > 2), gap=_LEADING)
+    spans = {text: along(text.box, flat) for text in texts}
+    names: Names = []
+    for slot in slots:
+        own = [
+            text
+            for text, span in spans.items()
+            if slot.y0 < span.centre[1] < slot.y1
+            and slot.x0 - 1 < span.x0 < slot.x1 + 4 * text.size
+        ]
+        names.append(own[0] if len(own) == 1 else None)
+    are_distinct = len({name.text for name in names if name}) == len(slots) > 2
+    return names if are_distinct else [None] * len(slots)
 
 
 def names_under(places: Sequence[float], floor: float, labels: Iterable[Label]) -> Names:

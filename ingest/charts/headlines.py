@@ -17,7 +17,7 @@ from ingest.charts.labels import Label, blocks, continues, is_note, joined
 from ingest.charts.panels import Value
 from ingest.charts.scene import Scene, apart, runs
 from ingest.charts.units import is_unit
-from language.periods import find_periods
+from language.periods import YEAR, find_periods
 from store.geometry import Rect
 
 MAX_HEADING_WORDS = 16
@@ -108,9 +108,8 @@ def _texts(lines: list[Label]) -> list[Label]:
 
 
 def _is_name(text: Label) -> bool:
-    return (bool(re.search(r"[^\W\d_]{2}", text.text)) and not is_note(text)) or is_comparison(
-        text.text
-    )
+    is_worded = re.search(r"[^\W\d_]{2}", text.text) and not is_note(text)
+    return bool(is_worded or re.fullmatch(YEAR, text.text) or is_comparison(text.text))
 
 
 def tiles_of(scene: Scene) -> list[Rect]:
@@ -246,7 +245,7 @@ def _headline(callout: Callout, own: dict[str, Label], group: Label | None) -> H
         after[0] = after[0] if rest[:1].islower() else rest  # "hours of work" keeps its unit
     parts = [texts.get(side, "") for side in ("heading", "above", "left")] + after
     name = " – ".join(part.rstrip(",:;") for part in parts if part)
-    if not name or len(name.split()) > MAX_LABEL_WORDS:
+    if not re.sub(r"\(.*\)", "", name) or len(name.split()) > MAX_LABEL_WORDS:
         return None
     box = Rect.around(label.box for label in (callout.label, *own.values()))
     value = Value.of(group.text if group else "", name, amount, box)

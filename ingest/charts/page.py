@@ -40,6 +40,7 @@ class PageCharts:
     def __init__(self, page: pymupdf.Page, canvas: Canvas, regions: list[Region]) -> None:
         self.page, self.canvas, self.regions = page, canvas, list(regions)
         self.scenes = Scenes(page, canvas, self.regions)
+        self._beside_plots: list[Region] = []  # the lines of charts that their plots do not use
         self.data: dict[Region, FigureData] = {}
 
     def read(self) -> "PageCharts":
@@ -79,6 +80,12 @@ class PageCharts:
         for _, reading in parts:
             if reading.values:
                 self._take(figure, reading.used, reading.box)
+            if reading.values and reading.form != "infographic":
+                used = {line for label in reading.used for line in label.sources}
+                spare = [
+                    ln for ln in figure.lines if ln not in used and not reading.box.overlap(ln.box)
+                ]
+                self._beside_plots += [Region.of("text", spare)] if spare else []
             self.data[figure] = self._data(reading)
         return None
 
@@ -93,6 +100,7 @@ class PageCharts:
     def _read_tiles(self) -> None:
         """Tiles and call-outs that layout took for text or a table become figures."""
         loose = [region for region in self.regions if region.role not in ("figure", "margin")]
+        loose += self._beside_plots
         if not has_large_numbers([line for region in loose for line in region.lines]):
             return
         scene = Scene(self.canvas.box, worded(self.scenes.labels_in(loose)), [])

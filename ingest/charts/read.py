@@ -10,7 +10,7 @@ from ingest.charts.bars import read_bars
 from ingest.charts.captioned import read_captioned_numbers, read_gauges
 from ingest.charts.categories import lines_of
 from ingest.charts.headlines import Headline, read_headlines
-from ingest.charts.legends import find_legend
+from ingest.charts.legends import Legend, find_legend
 from ingest.charts.lines import read_lines
 from ingest.charts.panels import Panel, Reading
 from ingest.charts.pies import read_pies
@@ -98,11 +98,18 @@ def _read(scene: Scene, pies: list[list[Wedge]]) -> Reading:
     bounds = extent([axis for axis in axes if axis.exact or panels or not axis.flat], scene)
     has_bars = sum(mark.is_block for mark in scene.marks) > 2
     form = main.form if main else "bar" if has_bars else "line"
-    if not (bounds or pies) and len(scene.amounts) < 2 and len(legend.keys) < 2:  # a drawing
+    if not (bounds or pies or _has_chart_labels(scene, axes, legend, reason)):
         reason = ""
     if not reason and (bounds or any(len(axis.ticks) > 4 and not axis.years for axis in axes)):
         reason = why.UNKNOWN_FORM
     return Reading(form, scene.box, no_data=reason, extent=bounds)
+
+
+def _has_chart_labels(scene: Scene, axes: list[Axis], legend: Legend, reason: str) -> bool:
+    """Any drawing has rectangles and lines. A chart also has years, a legend or its values."""
+    has_legend = len(legend.keys) > 1 and not scene.raster
+    has_values = len(scene.amounts) > 1 and reason != why.NO_SCALE
+    return any(axis.years for axis in axes) or has_legend or has_values
 
 
 def _best_in_each_place(panels: list[Panel]) -> list[Panel]:

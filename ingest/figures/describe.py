@@ -7,8 +7,8 @@ from dataclasses import replace
 from PIL import Image, ImageOps
 
 from generation.requests import CutOff, Overflow, Reply, Request
+from ingest.figures.number_check import verified
 from ingest.figures.replies import OffSchema, loops, read_draft
-from ingest.figures.verify import verified
 from prompts.loader import Prompts
 from store.described import Described, Effort
 from store.elements import Element

@@ -7,7 +7,7 @@ from itertools import islice
 from PIL import Image
 
 from ingest.figures.copies import same_figure, words_agree
-from ingest.figures.marks import hash_bands, hash_distance, near
+from ingest.figures.picture_hash import hash_bands, hash_distance, near
 from store.elements import Element
 from store.errors import NotFound
 from store.store import Store

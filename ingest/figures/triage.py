@@ -19,8 +19,6 @@ REPEATED_PAGES = 3
 MARGIN = 0.13  # of the page
 LABEL_WORDS = 4  # a logo has fewer
 
-QUANTITY = re.compile(r"\d\s?%|[$€£¥]\s?\d|\d[.,]\d")
-
 
 def triage(element: Element, page: Page, crop: Image.Image, repeats: int) -> Triage:
     """`repeats` counts the pages of the document that show a near-equal picture."""
@@ -32,7 +30,7 @@ def triage(element: Element, page: Page, crop: Image.Image, repeats: int) -> Tri
         return Triage("content", "its data was read")
     if page.outcome == "image":
         return Triage("content", "it is all that its page holds")
-    if QUANTITY.search(text) or any(number.unit for number in find_numbers(text)):
+    if any(number.unit or not number.text.strip("()-").isdigit() for number in find_numbers(text)):
         return Triage("content", "it holds quantities")
     is_strip = short < STRIP_THICKNESS and long > STRIP_ASPECT * short and not element.caption
     if (short < RULE_THICKNESS or is_strip) and not words:

@@ -89,7 +89,9 @@ def _figure_read(figure: Block, own: PageReading) -> Block:
         lines.setdefault(word.line, []).append(word.text)
     read = same[0].text if chart and chart.points else "\n".join(map(" ".join, lines.values()))
     text = f"{figure.text}\n\n{read}".strip()
-    return replace(figure, text=text, chart=chart, table=None, turn=same[0].turn if same else 0)
+    figure = replace(figure, text=text, chart=chart, table=None, turn=same[0].turn if same else 0)
+    is_one = len(same) == 1
+    return replace(figure, no_data=same[0].no_data, doubt=same[0].doubt) if is_one else figure
 
 
 def _overlooked(blocks: list[Block], left: list[Word], own: PageReading) -> Iterator[Block]:

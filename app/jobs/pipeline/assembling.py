@@ -6,7 +6,7 @@ from functools import lru_cache
 from PIL import Image
 
 from app.exhibit import worker_exhibit
-from ingest.figures.marks import hash_bands, near, picture_hash
+from ingest.figures.picture_hash import hash_bands, near, picture_hash
 from ingest.reading import PageReading
 from store.documents import Document
 from store.elements import Element, Triage

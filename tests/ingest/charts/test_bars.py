@@ -235,3 +235,29 @@ def test_the_name_of_a_category_with_no_bar_does_not_spoil_its_neighbours():
         ("", "Gas"): 60,
         ("", "Coal"): 9,
     }
+
+
+def test_names_that_stand_in_their_bars():
+    drawing = Drawing()
+    for at, (name, value) in enumerate({"Safety": 85, "Pay": 62, "Training": 44}.items()):
+        y = 100 + 25 * at
+        drawing.block(50, y - 9, 50 + 4 * value, y + 9, GOLD)
+        drawing.text(55, y, name, align=0)
+        drawing.text(55 + 4 * value, y, f"{value}%", align=0)
+    assert table(drawing.read()) == {("", "Safety"): 85, ("", "Pay"): 62, ("", "Training"): 44}
+
+
+def test_hatched_bars_are_bars():
+    drawing = Drawing()
+    stripes = ""
+    for at, (year, value) in enumerate({"2022": 60, "2023": 90, "2024": 45}.items()):
+        x = 100 + 60 * at
+        drawing.text(x + 15, 310, year)
+        drawing.text(x + 15, 292 - value, str(value))
+        lines = "".join(f"{x} {y} m {x + 30} {y + 30} l S " for y in range(70, 200, 4))
+        stripes += f"q {x} 100 30 {value} re W n 0.5 G {lines} Q "
+    contents = drawing.page.get_contents()[0]
+    drawing.document.update_stream(
+        contents, stripes.encode() + drawing.document.xref_stream(contents)
+    )
+    assert table(drawing.read()) == {("", "2022"): 60, ("", "2023"): 90, ("", "2024"): 45}

@@ -1,3 +1,4 @@
+from benchmarks.reading.charts import read_figure
 from ingest.charts.markdown import chart_markdown
 from ingest.charts.units import unit_in
 from store.geometry import Box
@@ -133,3 +134,13 @@ def test_captions_on_a_map_give_their_amounts():
         drawing.text(x, y, name, align=0, font="hebo")
         drawing.text(x + 8, y + 11, f"Water: {amount} ML", align=0)
     assert table(drawing.read())["", "Ghana Water"] == 1.8
+
+
+def test_a_headline_beside_a_plot_is_read_too():
+    drawing = Drawing()
+    drawing.text(60, 100, "20,577", size=24, align=0)
+    drawing.text(60, 120, "cases received", align=0)
+    for x, year, value in [(250, "2022", 60), (310, "2023", 90), (370, "2024", 45)]:
+        drawing.column(x, [value], over=str(value), name=year)
+    plot, tile = (table(data.chart) for data in read_figure(drawing.page))
+    assert (len(plot), tile) == (3, {("", "cases received"): 20577})

@@ -2,6 +2,7 @@ import pymupdf
 import pytest
 
 from benchmarks.reading.charts import is_right, read_seeded
+from benchmarks.reading.charts_designed import verdicts
 from benchmarks.reading.charts_seeded import seeded_chart
 from store.elements import Point
 from store.geometry import WHOLE_PAGE, Box
@@ -13,6 +14,11 @@ def test_seeded_charts_are_read_right():
     points = sum(len(result.points) for result in results)
     assert sum(bool(result.points) for result in results) >= 0.95 * len(results)
     assert sum(len(result.wrong) for result in results) <= 0.01 * points
+
+
+def test_small_designed_charts_are_read_whole_with_their_own_titles_and_units():
+    found = [verdict for seed in range(8) for verdict in verdicts(seed)]
+    assert len(found) > 10 and set(found) == {"whole"}
 
 
 def test_the_score_counts_a_wrong_name_or_value():

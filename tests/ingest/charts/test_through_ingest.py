@@ -1,10 +1,13 @@
 import io
 
+import numpy as np
 import pytest
 from matplotlib.figure import Figure
 
 from benchmarks.reading.charts import on_a_page
+from ingest import ocr
 from ingest.page import read_page
+from store.geometry import Rect
 from tests.ingest.charts.drawn import table
 
 
@@ -57,3 +60,12 @@ def test_raster_bars_and_lines_are_measured_against_their_axis(tmp_path, form):
 
     assert table(chart) == pytest.approx({("", y): v for y, v in values.items()}, abs=6)
     assert all(point.measured and point.unit == "GWh" for point in chart.points)
+
+
+@pytest.mark.parametrize(("height", "is_dash"), [(11, True), (17, False)])
+def test_a_short_minus_is_told_from_a_full_stop_by_its_height(height, is_dash):
+    image = np.full((24, 50, 3), 255, np.uint8)
+    image[4:19, 12:40] = 0  # the digits
+    image[height : height + 2, 5:8] = 0
+    image[6:17, 14:38] = 255
+    assert ocr._opens_with_a_dash(image, Rect(2, 1, 44, 22)) == is_dash

@@ -6,7 +6,7 @@ from PIL import Image, ImageChops
 
 from ingest.figures.copies import same_figure
 from ingest.figures.grouping import join_copies
-from ingest.figures.marks import BITS, hash_bands, near, picture_hash
+from ingest.figures.picture_hash import BITS, hash_bands, near, picture_hash
 from store.documents import Scope
 from store.elements import Word
 from tests.ingest.figures.drawings import drawing, placed

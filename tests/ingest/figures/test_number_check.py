@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from ingest.figures.number_check import NumberCheck
 from ingest.figures.replies import loops, read_draft
-from ingest.figures.verify import NumberCheck
 from store.described import Datum
 from store.elements import Chart, Element, Location, Point, Word
 from store.geometry import Box

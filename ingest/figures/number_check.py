@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 from ingest.figures.replies import Draft
+from language.periods import YEAR
 from language.quantities import (
     Number,
     agree,
@@ -53,7 +54,7 @@ class NumberCheck:
         self._points = element.chart.points if element.chart else []
         own = _own_text(element)
         around = "\n".join([element.caption, *element.section, element.neighbours, *element.notes])
-        years = re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", f"{own} {around}")  # as in "FY2018"
+        years = re.findall(YEAR, f"{own} {around}")  # as in "FY2018"
         mark, scale = decimal_mark(own), header_scale(f"{own}\n{element.caption}")
         self._own = _Printed(find_numbers(own, mark), scale)
         self._around = _Printed(find_numbers("\n".join([own, around, *years]), mark), scale)
