@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from ingest.layout.parts import Line, Token, Type
+from language.units import CURRENCY_SIGN
 
 SMALL = 0.86  # of the size of the word that it goes with
 LIFT = (0.14, 0.75)  # ems over that word's baseline
@@ -54,7 +55,7 @@ def _is_power(text: str, before: list[Token]) -> bool:
     if re.search(r"(?<![\d.,])10$", base) and text.isdigit():
         times = re.search(r"[×x*·(/] ?10$", " ".join(token.text for token in before[-2:]))
         return bool(times) or (text in ("3", "6", "9") and before[-2:][0].text in ("in", "of"))
-    return text in ("2", "3") and bool(MEASURE.search(base))
+    return text in ("2", "3") and bool(MEASURE.search(base)) and not re.match(CURRENCY_SIGN, base)
 
 
 def with_loose_parts(lines: list[Line]) -> list[Line]:

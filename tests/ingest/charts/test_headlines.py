@@ -107,7 +107,8 @@ def test_last_years_value_under_a_tile_is_a_point_of_its_own():
     drawing = Drawing()
     drawing.text(60, 80, "Capital spend in 2024", align=0)
     drawing.text(60, 100, "$130m", size=24, align=0)
-    drawing.text(60, 120, "(2023: $128m)", align=0)
+    drawing.text(60, 120, "2023: $128m", align=0)
+    drawing.text(112.6, 117, "3", size=5, align=0)  # a footnote, and no cubic metres
     assert table(drawing.read()) == {
         ("", "Capital spend in 2024"): 130,
         ("", "Capital spend – 2023"): 128,
