@@ -14,10 +14,11 @@ from generation.checks.verdict import check_reply, cited_by
 from generation.context import PICTURES, Budget, as_data, choose_excerpts
 from generation.declining import Searched, evidence_only, not_found
 from generation.evidence import Evidence, Pixels
+from generation.library import Library
 from generation.model import VisionModel
 from generation.requests import CutOff, ModelError, Overflow, Reply, Request, TooManyImages, Turn
 from generation.toolbox import Parts, Toolbox, definitions
-from generation.tools import DOCUMENTS_NAMED, Shelf, Tools
+from generation.tools import Tools
 from prompts.loader import Prompts, version_of
 from store.answers import Answer, Exchange, Step
 
@@ -26,6 +27,7 @@ ROUNDS = 4  # of tool calls
 CALLS_IN_A_ROUND = 6
 MOST_PICTURES = 12
 MOST_TOKENS = 20_000  # of text; past it, no more tools are run
+DOCUMENTS_NAMED = 12
 SMALLEST_CONTEXT = 500  # tokens
 TEMPLATES = ("answer", "answer_rules", "answer_source", "answer_tools")
 NO_MORE_TOOLS = "No more tools can be called. Answer from what you have."
@@ -40,8 +42,8 @@ class Conversation:
     prompts: Prompts
     model: VisionModel
     pixels: Pixels
-    shelf: Shelf | None = None  # with none, there are no tools
-    on_step: OnStep = lambda step: None
+    library: Library | None = None  # with none, there are no tools
+    on_step: OnStep | None = None
     _budget: Budget = field(default_factory=Budget)
     _picture_limit: int = MOST_PICTURES
     _exchanges: list[Exchange] = field(default_factory=list)
@@ -70,7 +72,7 @@ class Conversation:
         )
 
     def _begin(self) -> None:
-        tools = Tools(self.shelf) if self.shelf and self.model.takes_tools else None
+        tools = Tools(self.library) if self.library and self.model.takes_tools else None
         self._box = Toolbox(self.question, self.prompts, self.pixels, tools)
         self._box.pictures_left = MOST_PICTURES if self._picture_limit else 0
         with self._timing("context"):
@@ -110,7 +112,8 @@ class Conversation:
             with self._timing("tools"):
                 parts, step = await asyncio.to_thread(self._box.run, call)
             self._steps.append(step)
-            self.on_step(step)
+            if self.on_step:
+                self.on_step(step)
             results.append((call, "".join(part for part in parts if isinstance(part, str))))
             spent += Request(parts).text_tokens
             for before, part in pairwise(parts):
@@ -151,10 +154,10 @@ class Conversation:
                 return
         elif self._request.turns:  # begin again with what was found, and no room to find more
             self.evidence = [source.excerpt.evidence for source in reversed(self._box.sent)]
-            self.shelf = None
+            self.library = None
         elif tokens // 2 >= SMALLEST_CONTEXT:
             self._budget = Budget(tokens // 2, max(pictures - 1, min(pictures, 1)))
-            self.shelf = None  # their results would not fit either
+            self.library = None  # their results would not fit either
         else:
             raise error
         self._begin()

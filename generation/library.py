@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from generation.evidence import Evidence
 from language.glossary import Glossary
+from store.documents import Document
 from store.elements import Kind
 
 
@@ -26,6 +27,14 @@ class Library(Protocol):
         kinds: Sequence[Kind] | None = None,
     ) -> list[Evidence]:
         """Best first."""
+
+    def documents(self) -> list[Document]:
+        """Those that can be searched."""
+
+    def elements(
+        self, document: Document, pages: range, kinds: Sequence[Kind] | None, limit: int
+    ) -> list[Evidence]:
+        """In reading order, decoration included."""
 
     def description(self, evidence: Evidence) -> str:
         """What an analyst wrote of it, if anything."""

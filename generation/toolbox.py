@@ -19,6 +19,7 @@ from generation.tools import (
     PageNumber,
     Query,
     Tools,
+    element_line,
     fact_line,
     opening,
 )
@@ -87,12 +88,12 @@ class Toolbox:
         parts = self.show(choose_excerpts(query, fresh, self.prompts, Budget(RESULT_TOKENS, 1)))
         return [f"Among the best, and already shown: {' '.join(again)}\n"] * bool(again) + parts
 
-    def list_facts(self, query: Query, document: str = "") -> Parts:
+    def list_facts(self, query: Query) -> Parts:
         assert self.tools
         return [
             f"[{self._listed(evidence)}.{fact.position + 1}] {as_data(fact_line(fact))} "
             f"({as_data(evidence.document.name)}, page {fact.place.page})\n"
-            for evidence, fact in self.tools.list_facts(query, document)
+            for evidence, fact in self.tools.list_facts(query)
         ]
 
     def list_elements(
@@ -100,11 +101,7 @@ class Toolbox:
     ) -> Parts:
         assert self.tools
         listed = self.tools.list_elements(document, kind, from_page)
-        lines: Parts = [
-            f"[{self._listed(each)}] {each.element.kind}, page {each.element.locations[0].page}: "
-            f"{as_data(opening(each.element)) or 'a picture with no words'}\n"
-            for each in listed
-        ]
+        lines: Parts = [f"[{self._listed(e)}] {as_data(element_line(e.element))}\n" for e in listed]
         more = len(listed) == ELEMENTS_LISTED
         return lines + ["There may be more: list again from the last page."] * more
 

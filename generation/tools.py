@@ -1,28 +1,31 @@
 """What a model may do with the documents that it is asked about. MCP serves the same."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Protocol
+from itertools import islice
+from typing import Annotated
 
 from pydantic import Field
 
 from generation.arithmetic import evaluate
 from generation.evidence import Evidence
+from generation.fitted.models import shipped_models
+from generation.library import Library
+from generation.listing import facts_named
 from generation.plans.values import Incomparable, Value
 from language.companies import companies_named
 from language.quantities import find_numbers
-from language.text import fold, terms
+from language.text import fold
 from store.documents import Document
 from store.elements import Element, Kind
 from store.errors import BadInput, NotFound
 from store.facts import Fact
 
+HITS = 20
 FACTS_LISTED = 40
-ELEMENTS_SEARCHED = 8  # for facts
 ELEMENTS_LISTED = 60
 OPENING_CHARACTERS = 300
-DOCUMENTS_NAMED = 12
 SMALLEST_PICTURE = 0.02  # of the page; smaller decoration is a logo or an icon
 _REFERENCE = re.compile(r"\[([\w.-]+)\]")
 _SIGNS = str.maketrans({"×": "*", "÷": "/", "−": "-", "^": "**"})
@@ -32,41 +35,21 @@ PageNumber = Annotated[int, Field(ge=1, le=10**6, description="The physical page
 Formula = Annotated[str, Field(min_length=1, max_length=1000)]
 
 
-class Shelf(Protocol):
-    """The documents in scope, and no others."""
-
-    def documents(self) -> list[Document]: ...
-
-    def search(self, words: str, documents: Sequence[str] | None = None) -> list[Evidence]: ...
-
-    def elements(
-        self, document: Document, pages: range, kinds: Sequence[Kind] | None, limit: int
-    ) -> list[Evidence]:
-        """In reading order, decoration included."""
-
-
 @dataclass(frozen=True)
 class Tools:
     """Their docstrings are what the model reads."""
 
-    shelf: Shelf
+    library: Library
 
     def search(self, query: Query, document: str = "") -> list[Evidence]:
         """Find passages, tables and figures, best first. Search for one thing at a time."""
-        return self.shelf.search(query, [d.id for d in self._named(document)] if document else None)
+        ids = [each.id for each in self._named(document)] if document else None
+        return self.library.search(query, ids, HITS)
 
-    def list_facts(self, query: Query, document: str = "") -> list[tuple[Evidence, Fact]]:
-        """List single values that match some words, each with its label, period and unit."""
-        asked = set(terms(query))
-
-        def fit(found: tuple[Evidence, Fact]) -> int:
-            label = found[1].label
-            own = terms(f"{label.row} {label.column} {found[1].period or ''}")
-            return len(asked.intersection(own)) + len(asked & {*own, *terms(" ".join(label.path))})
-
-        hits = self.search(query, document)[:ELEMENTS_SEARCHED]
-        found = [(hit, fact) for hit in hits for fact in hit.facts]
-        return sorted(filter(fit, found), key=fit, reverse=True)[:FACTS_LISTED]
+    def list_facts(self, query: Query) -> list[tuple[Evidence, Fact]]:
+        """List the values of a measure, each with its id, label, period and unit. The query may
+        also name companies and years."""
+        return list(islice(facts_named(query, self.library, shipped_models()), FACTS_LISTED))
 
     def list_elements(
         self, document: str = "", kind: Kind | None = None, from_page: PageNumber = 1
@@ -75,7 +58,7 @@ class Tools:
         words. Use it for a question about the whole document, such as how many charts it has."""
         one = self.document(document)
         pages, kinds = range(from_page, one.page_count + 1), [kind] if kind else None
-        listed = self.shelf.elements(one, pages, kinds, ELEMENTS_LISTED * 10)
+        listed = self.library.elements(one, pages, kinds, ELEMENTS_LISTED * 5)
         return [each for each in listed if not is_ornament(each.element)][:ELEMENTS_LISTED]
 
     def view_page(self, page: PageNumber, document: str = "") -> tuple[Document, list[Evidence]]:
@@ -83,7 +66,7 @@ class Tools:
         one = self.document(document)
         if page > one.page_count:
             raise NotFound(f"{one.name} has {one.page_count} pages.")
-        found = self.shelf.elements(one, range(page, page + 1), None, ELEMENTS_LISTED)
+        found = self.library.elements(one, range(page, page + 1), None, ELEMENTS_LISTED)
         return one, [each for each in found if not is_ornament(each.element)]
 
     @staticmethod
@@ -117,12 +100,12 @@ class Tools:
     def document(self, name: str) -> Document:
         named = self._named(name)
         if len(named) != 1:
-            raise BadInput("Say which document.", f"One of: {_names(named)}.")
+            raise BadInput(f"That could be any of {len(named)} documents.", "Give its file name.")
         return named[0]
 
     def _named(self, name: str) -> list[Document]:
         """By id, by file name or by company. No name is all of them."""
-        documents, wanted = self.shelf.documents(), fold(name)
+        documents, wanted = self.library.documents(), fold(name)
         exact = [each for each in documents if wanted in (each.id, fold(each.name))]
         named = exact or [
             each
@@ -131,12 +114,16 @@ class Tools:
             or companies_named(name, [each.metadata.get("company", "")])
         ]
         if not named:
-            raise NotFound(f"There is no document {name!r}.", f"There are: {_names(documents)}.")
+            raise NotFound(f"There is no document {name!r}.", "Give its file name.")
         return named
 
 
 def opening(element: Element) -> str:
     return " ".join(f"{element.caption} {element.markdown}".split())[:OPENING_CHARACTERS]
+
+
+def element_line(element: Element) -> str:
+    return f"{element.kind}, page {element.locations[0].page}: {opening(element) or 'no words'}"
 
 
 def fact_line(fact: Fact) -> str:
@@ -148,7 +135,3 @@ def fact_line(fact: Fact) -> str:
 def is_ornament(element: Element) -> bool:
     decorates = element.triage is not None and element.triage.verdict == "decoration"
     return decorates and element.locations[0].box.area < SMALLEST_PICTURE
-
-
-def _names(documents: list[Document]) -> str:
-    return "; ".join(each.name for each in documents[:DOCUMENTS_NAMED])

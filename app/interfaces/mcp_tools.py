@@ -16,17 +16,20 @@ from pydantic import BaseModel, Field
 from app.exhibit import Exhibit
 from app.interfaces.schemas import AnswerOut, HitOut
 from app.use_cases import asking, browsing, searching
+from app.use_cases.index_versions import active_version
 from app.use_cases.library import resolve_documents
-from app.use_cases.scoped_library import resolve
+from app.use_cases.scoped_library import ScopedLibrary, resolve, with_facts
+from app.use_cases.stored_answers import get_answer
 from app.use_cases.viewing import crop_image, page_picture
+from generation import tools
 from ingest.limits import MAX_PAGES
 from retrieval.search import Search
 from store.documents import Document, Scope, Visible
 from store.elements import Kind
-from store.errors import ExhibitError
+from store.errors import ExhibitError, NotFound
+from store.facts import Fact
 from store.pictures import jpeg
 
-OPENING_CHARACTERS = 300
 ELEMENT_CHARACTERS = 40_000
 PAGE_WIDTH = 1600
 
@@ -51,7 +54,7 @@ class Found(BaseModel):
 
 
 @dataclass(frozen=True)
-class Tools:
+class McpTools:
     """Their docstrings are what the client's model reads."""
 
     exhibit: Exhibit
@@ -90,18 +93,25 @@ class Tools:
             hit = HitOut.of(hits[each.element.id])
             for location in hit.locations:
                 location.url = self.base_url + location.url
-            opening = f"{each.element.caption} {each.element.markdown}".strip()[:OPENING_CHARACTERS]
+            opening = tools.opening(each.element)
             named.append(NamedHit(**dict(hit), document=each.document.name, opening=opening))
         return Found(hits=named)
 
     async def ask(
-        self, question: str, documents: Documents = None, collection: Collection = None
+        self,
+        question: str,
+        documents: Documents = None,
+        collection: Collection = None,
+        follows: Annotated[str | None, Field(description="An earlier answer's id")] = None,
     ) -> AnswerOut:
         """Answer a question, with a citation for each figure. Only the status `answered` makes a
         claim: `evidence_only` gives places to look, and `not_found` says what was searched."""
         with _plain_errors():
             scope = await asyncio.to_thread(self._scope, documents, collection)
-            answer = AnswerOut.of(await asking.ask(self.exhibit, question, scope, listed=False))
+            earlier = None
+            if follows:
+                earlier = await asyncio.to_thread(get_answer, self.exhibit, follows, self.visible)
+            answer = AnswerOut.of(await asking.ask(self.exhibit, question, scope, False, earlier))
         answer.url = self.base_url + answer.url
         for citation in (*answer.citations, *(other.citation for other in answer.alternatives)):
             citation.url = self.base_url + citation.url
@@ -124,6 +134,37 @@ class Tools:
             picture = page_picture(self.exhibit, document_id, page, None, PAGE_WIDTH, self.visible)
         return Image(data=picture, format="jpeg")
 
+    def list_facts(self, query: tools.Query) -> str:
+        with _plain_errors():
+            found = self._tools().list_facts(query)
+        return "\n".join(
+            f"[{fact.id}] {tools.fact_line(fact)} ({each.document.name}, page {fact.place.page})"
+            for each, fact in found
+        )
+
+    def list_elements(
+        self, document: str = "", kind: Kind | None = None, from_page: tools.PageNumber = 1
+    ) -> str:
+        with _plain_errors():
+            found = self._tools().list_elements(document, kind, from_page)
+        return "\n".join(f"[{e.element.id}] {tools.element_line(e.element)}" for e in found)
+
+    def calculate(self, expression: tools.Formula) -> str:
+        def fact_of(fact_id: str) -> Fact:
+            element = browsing.get_element(self.exhibit, fact_id.partition("-")[0], self.visible)
+            for evidence in with_facts(self.exhibit, {element.id: element.document_id}):
+                for fact in evidence.facts:
+                    if fact.id == fact_id:
+                        return fact
+            raise NotFound(f"There is no fact {fact_id!r}.")
+
+        with _plain_errors():
+            return tools.Tools.calculate(expression, fact_of).text
+
+    def _tools(self) -> tools.Tools:
+        version = active_version(self.exhibit)
+        return tools.Tools(ScopedLibrary(self.exhibit, Scope(self.visible), version))
+
     def _scope(self, documents: list[str] | None, collection: str | None) -> Scope:
         scope = Scope(None if collection is None else [collection]).within(self.visible)
         ids = None if documents is None else resolve_documents(self.exhibit, documents, scope)
@@ -133,12 +174,15 @@ class Tools:
 def build_server(exhibit: Exhibit, visible: Visible, base_url: str) -> MCPServer:
     """A server for one caller, who sees only the `visible` collections."""
     server = MCPServer("exhibit", version=version("exhibit-rag"), log_level=None)
-    tools = Tools(exhibit, visible, base_url)
+    served = McpTools(exhibit, visible, base_url)
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    for tool in (tools.list_documents, tools.search, tools.ask):
+    for tool in (served.list_documents, served.search, served.ask):
         server.add_tool(tool, annotations=hints)
-    for viewer in (tools.view_element, tools.view_page):
+    for viewer in (served.view_element, served.view_page):
         server.add_tool(viewer, annotations=hints, structured_output=False)
+    for shared in (served.list_facts, served.list_elements, served.calculate):
+        about = getattr(tools.Tools, shared.__name__).__doc__
+        server.add_tool(shared, description=about, annotations=hints, structured_output=False)
     return server
 
 

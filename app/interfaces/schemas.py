@@ -13,6 +13,7 @@ from store.answers import (
     Exchange,
     PlanStep,
     ResultItem,
+    Step,
     TracedNumber,
 )
 from store.elements import Kind
@@ -134,6 +135,7 @@ class AnswerRecord(AnswerOut):
 
     context: list[str] = Field(description="The elements that were read")
     exchanges: list[Exchange] = Field(description="Each request to the model, as it was sent")
+    steps: list[Step] = Field(description="The tools that the model used")
     seconds: dict[str, float]
     model: str
     prompt_version: str

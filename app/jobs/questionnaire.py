@@ -72,7 +72,8 @@ def _once_read(exhibit: Exhibit, document_id: str, steps: Steps) -> bool:
 
 
 def _answer(exhibit: Exhibit, job: Job, document_id: str, number: int, question: Question) -> None:
-    asked = asking.ask(exhibit, question.text, Scope(documents=[document_id]), listed=False)
+    scope = Scope(documents=[document_id])
+    asked = asking.ask(exhibit, question.text, scope, listed=False, thrifty=True)
     try:
         finding = finding_of(asyncio.run(asked))
     except (BadInput, Overflow, TooManyImages) as error:  # waiting would not mend these

@@ -13,7 +13,7 @@ from app.use_cases.scoped_library import ScopedLibrary
 from app.use_cases.searching import check_query
 from app.use_cases.viewing import page_image
 from app.workers import WorkerLost
-from generation.conversation import Conversation
+from generation.conversation import Conversation, OnStep
 from generation.declining import Searched
 from generation.evidence import Evidence, Pixels
 from generation.fitted.models import shipped_models
@@ -51,10 +51,11 @@ async def ask(
     scope: Scope,
     listed: bool = True,
     follows: Answer | None = None,
+    thrifty: bool = False,
 ) -> Answer:
-    """`listed` puts it among the earlier questions."""
+    """`listed` puts it among the earlier questions. `thrifty` is as for `read`."""
     retrieved = await asyncio.to_thread(retrieve, exhibit, question, scope, follows)
-    return await conclude(exhibit, retrieved, listed)
+    return await conclude(exhibit, retrieved, listed, thrifty=thrifty)
 
 
 def retrieve(
@@ -68,18 +69,25 @@ def retrieve(
     return Retrieved(clean(asked), question, library, gathered, follows)
 
 
-async def read(exhibit: Exhibit, retrieved: Retrieved) -> Answer:
-    """The answer, not stored."""
+async def read(
+    exhibit: Exhibit, retrieved: Retrieved, on_step: OnStep | None = None, thrifty: bool = False
+) -> Answer:
+    """The answer, not stored. `thrifty` spends no model call where the facts alone give one."""
     library, searching = retrieved.library, retrieved.library.seconds
     searched = await asyncio.to_thread(_searched, exhibit, retrieved)
-    if exhibit.model and retrieved.evidence:
-        prompts = await asyncio.to_thread(current_prompts, exhibit)
-        asking = Conversation(
-            retrieved.question, retrieved.evidence, prompts, exhibit.model, pixels(exhibit)
-        )
-        answer = await asking.answer(searched)
-    else:
+    model = exhibit.model if retrieved.evidence else None
+    answer = None
+    if thrifty or not model:
         answer = await asyncio.to_thread(_from_facts, retrieved, searched)
+    if model and not (answer and answer.status == "answered"):
+        prompts = await asyncio.to_thread(current_prompts, exhibit)
+        asked = retrieved.question, retrieved.evidence, prompts
+        others = answer.alternatives if answer else []
+        answer = await Conversation(*asked, model, pixels(exhibit), library, on_step).answer(
+            searched
+        )
+        answer.alternatives = [] if answer.status == "answered" else others
+    assert answer
     answer.question, answer.documents = retrieved.asked, library.scope.documents
     if retrieved.follows:
         answer.follows, answer.read_as = retrieved.follows.id, retrieved.question
@@ -90,16 +98,22 @@ async def read(exhibit: Exhibit, retrieved: Retrieved) -> Answer:
     return answer
 
 
-async def conclude(exhibit: Exhibit, retrieved: Retrieved, listed: bool = True) -> Answer:
+async def conclude(
+    exhibit: Exhibit,
+    retrieved: Retrieved,
+    listed: bool = True,
+    on_step: OnStep | None = None,
+    thrifty: bool = False,
+) -> Answer:
     """If a document is deleted while it is being read, the question is put again without it."""
     while True:
         try:
-            answer = await read(exhibit, retrieved)
+            answer = await read(exhibit, retrieved, on_step, thrifty)
             answer.id = uuid.uuid4().hex
             await asyncio.to_thread(_keep, exhibit, answer, retrieved.library, listed)
             return answer
         except (Conflict, NotFound, Damaged):
-            sources = list({each.document.id for each in retrieved.library.read.values()})
+            sources = list(retrieved.library.sources)
             count = exhibit.store.documents.count
             if await asyncio.to_thread(count, Scope(documents=sources)) == len(sources):
                 raise
@@ -161,6 +175,6 @@ def _searched(exhibit: Exhibit, retrieved: Retrieved) -> Searched:
 
 
 def _keep(exhibit: Exhibit, answer: Answer, library: ScopedLibrary, listed: bool) -> None:
-    sources = {each.document.id: each.document.collection for each in library.read.values()}
+    sources = {each.id: each.collection for each in library.sources.values()}
     searched = {*exhibit.store.documents.collections(library.scope), *sources.values()}
     exhibit.store.answers.add(answer, sources, searched or library.scope.collections or (), listed)

@@ -16,7 +16,7 @@ from language.companies import name_words, openings
 from language.glossary import Glossary
 from retrieval.embedder import DEFAULT_EMBEDDER, embed
 from retrieval.search import Hit, Search
-from store.documents import Scope
+from store.documents import Document, Scope
 from store.elements import Kind
 from store.versions import Version
 
@@ -31,6 +31,7 @@ class ScopedLibrary:
     kinds: Sequence[Kind] | None = None  # of elements, if not all
     seconds: float = 0.0  # spent in search
     read: dict[str, Evidence] = field(default_factory=dict)  # all that any search gave
+    opened: dict[str, Document] = field(default_factory=dict)  # at a page, however bare
 
     @cached_property
     def glossary(self) -> Glossary:
@@ -57,14 +58,31 @@ class ScopedLibrary:
         kinds: Sequence[Kind] | None = None,
     ) -> list[Evidence]:
         started = time.perf_counter()
-        if self.kinds is not None:
-            kinds = [kind for kind in self.kinds if kinds is None or kind in kinds]
+        kinds = self._allowed(kinds)
         scope = self.scope if documents is None else replace(self.scope, documents=list(documents))
         hits = search(self.exhibit, Search(words, scope, kinds, limit), self.version)
         evidence = resolve(self.exhibit, hits)
         self.read |= {each.element.id: each for each in evidence}
         self.seconds += time.perf_counter() - started
         return evidence
+
+    def documents(self) -> list[Document]:
+        return [d for d in self.exhibit.store.documents.find(self.scope) if d.status == "ready"]
+
+    def elements(
+        self, document: Document, pages: range, kinds: Sequence[Kind] | None, limit: int
+    ) -> list[Evidence]:
+        kinds = self._allowed(kinds)
+        ids = self.exhibit.store.elements.ids(document.id, pages, kinds)[:limit]
+        evidence = with_facts(self.exhibit, dict.fromkeys(ids, document.id))
+        self.read |= {each.element.id: each for each in evidence}
+        self.opened[document.id] = document
+        return evidence
+
+    @property
+    def sources(self) -> dict[str, Document]:
+        """The documents that anything was taken from."""
+        return self.opened | {each.document.id: each.document for each in self.read.values()}
 
     def description(self, evidence: Evidence) -> str:
         corrections = self.exhibit.store.elements.corrections(evidence.document.id)
@@ -73,6 +91,11 @@ class ScopedLibrary:
 
     def embed(self, text: str) -> NDArray[np.float32]:
         return _vector(text)
+
+    def _allowed(self, kinds: Sequence[Kind] | None) -> Sequence[Kind] | None:
+        if self.kinds is None:
+            return kinds
+        return [kind for kind in self.kinds if kinds is None or kind in kinds]
 
 
 def resolve(exhibit: Exhibit, hits: Sequence[Hit]) -> list[Evidence]:

@@ -99,11 +99,13 @@ def spoilt(reply: str, answer: Answer, companies: list[str]) -> Iterator[tuple[s
 
 
 def recorded(exhibit: Exhibit, file: Path) -> None:
-    refresh_facts(exhibit.store, Scope())
-    documents = exhibit.store.documents.find(Scope())
+    records = [json.loads(line) for line in file.read_text("utf-8").splitlines()]
+    names = {place["document"] for record in records for place in record["sources"].values()}
+    documents = [each for each in exhibit.store.documents.find(Scope()) if each.name in names]
+    refresh_facts(exhibit.store, Scope(documents=[each.id for each in documents]))
     companies = sorted({each.metadata.get("company", "") for each in documents} - {""})
     tried, shown = Counter[str](), Counter[str]()
-    for record in map(json.loads, file.read_text("utf-8").splitlines()):
+    for record in records:
         sent, question = sources_of(exhibit, record), record["question"]
         tried.update(["right", "right, and whole"])
         try:

@@ -13,7 +13,7 @@ from PIL import Image
 from app.use_cases import asking
 from store.documents import Scope
 from tests.running import open_home, prose_pdf, run_exhibit, served, upload
-from tests.scripted_model import Fault, Hang, ScriptedModel
+from tests.scripted_model import Fault, Hang, ScriptedModel, calls
 
 ENERGY = {"question": "What was the energy use of the Brennock plant?"}
 
@@ -96,6 +96,26 @@ def test_a_disconnect_hangs_up_on_the_model(client, model, stream):
 
     asyncio.run(leave())
     assert model.hung_up.wait(60)
+
+
+def test_the_steps_of_a_model_are_streamed_and_stored(client, model):
+    steps = calls("view_page", page=2), calls("list_facts", query="Brennock energy use"), "377 GWh"
+    streamed = ask(client, model, *steps, stream=True)
+    assert list(events(streamed)) == ["evidence", "step", "answer"]
+    stored = client.get(f"/v1/answers/{events(streamed)['answer']['id']}").json()
+    assert [(step["tool"], step["error"]) for step in stored["steps"]] == [
+        ("view_page", ""),
+        ("list_facts", ""),
+    ]
+    assert stored["result"][0]["value"] == 377 and "] 377 GWh" in model.requests[-1].text
+
+
+def test_the_tools_stay_within_the_scope_of_the_question(client, model):
+    other = upload(client, prose_pdf("The vault code is 4471."), collection="other")["id"]
+    steps = calls("view_page", page=1, document=other), calls("search", query="vault code"), "377"
+    ask(client, model, *steps, collections=["default"])
+    client.delete(f"/v1/documents/{other}").raise_for_status()
+    assert "no document" in model.requests[-1].text and "4471" not in model.requests[-1].text
 
 
 def test_not_found_says_what_was_searched(client, model):

@@ -50,6 +50,12 @@ async def call_each_tool(server, web):
         assert "Brennock" in table.content[1].text
         assert picture(table).height < picture(table).width < page.width < page.height
 
+        facts = (await call("list_facts", query="Brennock energy use")).content[0].text
+        fact = next(line for line in facts.splitlines() if "] 377" in line).split()[0]
+        assert (await call("calculate", expression=f"{fact} * 2")).content[0].text.startswith("754")
+        tables = await call("list_elements", document=NAME, kind="table")
+        assert f"[{hit['element_id']}] table, page 2" in tables.content[0].text
+
         refused = await call("search", query="water", documents=["absent.pdf"])
         assert refused.is_error and "no document 'absent.pdf'" in refused.content[0].text
         assert uncalled == set()
@@ -69,6 +75,7 @@ def test_each_tool_answers_over_stdio_while_the_server_runs(client):
 def test_the_tools_see_only_the_collections_of_the_key(home):
     with open_home(home) as exhibit:
         [sample] = exhibit.store.documents.ids(Scope())
+        element = exhibit.store.elements.ids(sample, kinds=["table"])[0]
         _, secret = create_key(exhibit, "other", "read", ["other"])
 
     async def look(url):
@@ -81,6 +88,12 @@ def test_the_tools_see_only_the_collections_of_the_key(home):
             assert found.structured_content["hits"] == []
             refused = await mcp.call_tool("view_page", {"document_id": sample, "page": 1})
             assert refused.is_error and "no document" in refused.content[0].text
+            assert "377" not in str(await mcp.call_tool("list_facts", {"query": QUESTION}))
+            for name, arguments in (
+                ("list_elements", {"document": sample}),
+                ("calculate", {"expression": f"[{element}-0] * 2"}),
+            ):
+                assert "There is no" in (await mcp.call_tool(name, arguments)).content[0].text
 
     with served(home) as client:
         assert client.post("/mcp", json={}).status_code == 401

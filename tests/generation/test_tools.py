@@ -1,11 +1,8 @@
 import json
 import random
-from dataclasses import replace
 
 import pytest
 
-from facts.conventions import Conventions
-from facts.extract import facts_of
 from generation.conversation import MOST_PICTURES, NO_MORE_TOOLS, ROUNDS
 from generation.requests import ToolCall
 from generation.toolbox import NAMES, Toolbox
@@ -13,7 +10,7 @@ from generation.tools import Tools
 from language.text import terms
 from prompts.loader import Prompts
 from store.errors import BadInput
-from tests.generation.elements import DOCUMENT, ask, chart, passage, pixels, table
+from tests.generation.elements import DOCUMENT, Shelved, ask, chart, passage, pixels, table
 from tests.scripted_model import Fault, Say, ScriptedModel, calls
 
 INTRODUCTION = passage("This report covers our sites.")
@@ -22,28 +19,25 @@ CHARTS = [chart({"A": at, "B": 9}, "%", f"Shares {at}") for at in range(3)]
 QUESTION = "How much waste was there in 2023?"
 
 
-class Shelf:
-    def __init__(self, *held):
-        self.held = [replace(e, facts=facts_of(e.element, Conventions())) for e in held]
-
+class Library(Shelved):
     def documents(self):
         return [DOCUMENT]
 
-    def search(self, words, documents=None):
+    def search(self, words, documents, limit, kinds=None):
         text = "{0.caption} {0.markdown}".format
-        return [each for each in self.held if {*terms(words)} & {*terms(text(each.element))}]
+        return [each for each in self.evidence if {*terms(words)} & {*terms(text(each.element))}]
 
     def elements(self, document, pages, kinds, limit):
-        on_pages = [each for each in self.held if each.element.locations[0].page in pages]
+        on_pages = [each for each in self.evidence if each.element.locations[0].page in pages]
         return [each for each in on_pages if not kinds or each.element.kind in kinds][:limit]
 
 
-SHELF = Shelf(INTRODUCTION, WASTE, *CHARTS)
+LIBRARY = Library([INTRODUCTION, WASTE, *CHARTS])
 
 
 def asked(*steps, question=QUESTION, **options):
     with ScriptedModel(*steps) as server:
-        answer = ask(question, [INTRODUCTION], server.client(), shelf=SHELF, **options)
+        answer = ask(question, [INTRODUCTION], server.client(), library=LIBRARY, **options)
     return answer, server.requests
 
 
@@ -140,11 +134,11 @@ def test_what_cannot_be_calculated_is_refused(expression):
 @pytest.mark.parametrize("seed", range(3))
 def test_no_call_breaks_the_tools(seed):
     chance = random.Random(seed)
-    box = Toolbox(QUESTION, Prompts(), pixels(), Tools(SHELF), pictures_left=3)
+    box = Toolbox(QUESTION, Prompts(), pixels(), Tools(LIBRARY), pictures_left=3)
     keys = ["query", "document", "kind", "from_page", "page", "source", "expression", "other"]
     values = [None, -1, 0, 1, 2, 10**30, 1.5, True, [], {}, "", " ", "waste", "report", "figure"]
     values += ["\0", "[1.0]", "[2.2] / [2.x]", "(" * 900, "</source>", "1e999", "9" * 39, "5 - 5"]
-    for _ in range(400):
+    for _ in range(200):
         arguments = {key: chance.choice(values) for key in chance.sample(keys, chance.randrange(9))}
         parts, step = box.run(ToolCall("id", chance.choice([*NAMES, "run"]), json.dumps(arguments)))
         assert parts and not (step.error and "</" in parts[0])

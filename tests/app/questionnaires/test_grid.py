@@ -202,19 +202,21 @@ def test_a_key_for_another_collection_sees_nothing(home):
         assert client.post(f"{path}/run").status_code == 404
 
 
-def test_a_killed_run_resumes_and_asks_nothing_twice(home):
-    def asked(request):
-        return next(at for at, text in enumerate(QUESTIONS) if text in request.text)
+def test_a_killed_run_resumes_asks_nothing_twice_and_spends_no_call_on_a_plain_look_up(home):
+    questions = [QUESTIONS[1], QUESTIONS[3], "Who won the football world cup?"]
 
-    replies = ["It was 344 thousand tonnes [1].", "It was 377 GWh [1].", "There were 11 [1]."]
-    with ScriptedModel(lambda request: [*replies[:2], Hang()][asked(request)]) as model:
+    def asked(request):
+        return next(at for at, text in enumerate(questions) if text in request.text)
+
+    with ScriptedModel(lambda request: Hang() if asked(request) == 2 else "NOT_FOUND") as model:
         settings = {"vlm_url": model.url, "vlm_model": "scripted", "vlm_concurrency": 1}
         with served(home, **settings) as client:
-            path = begun(client, QUESTIONS[:3])
+            path = begun(client, questions)
             until(lambda: 2 in map(asked, model.requests))
             client.process.kill()
+        assert set(map(asked, model.requests)) == {1, 2}
         model.requests.clear()
-        model.play(lambda request: replies[asked(request)])
+        model.play("NOT_FOUND")
         done = run_exhibit(home, "questionnaire", "run", "survey", "--json", **settings)
     assert set(map(asked, model.requests)) == {2}
     grid = json.loads(done.stdout)

@@ -6,13 +6,14 @@ from collections.abc import AsyncIterator, Awaitable
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
+from pydantic_core import to_json
 
 from app.exhibit import Exhibit
 from app.interfaces.rest.problems import Problem
 from app.interfaces.rest.routes.common import App, Filters, Items, Limit, Offset, Sees
 from app.interfaces.schemas import AnswerOut, AnswerRecord, CitationOut
 from app.use_cases import asking, stored_answers
-from store.answers import Answer
+from store.answers import Answer, Step
 from store.documents import Visible
 from store.errors import ExhibitError
 from store.sql.answers import Asked
@@ -36,7 +37,8 @@ class EvidenceOut(BaseModel):
 
 @router.post("/ask", response_model=AnswerOut, responses={200: {"content": {EVENTS: {}}}})
 async def ask(exhibit: App, visible: Sees, body: AskIn, request: Request) -> AnswerOut | Response:
-    """A stream has an `evidence` event, then `answer` once it is checked, or else `error`."""
+    """A stream has an `evidence` event, then a `step` for each tool that a model uses, then
+    `answer` once it is checked, or else `error`."""
     retrieved = await asyncio.to_thread(_retrieve, exhibit, body, visible)
     if body.stream or request.headers.get("accept", "").startswith(EVENTS):
         return StreamingResponse(_events(exhibit, retrieved, request), media_type=EVENTS)
@@ -52,16 +54,24 @@ def _retrieve(exhibit: Exhibit, body: AskIn, visible: Visible) -> asking.Retriev
 async def _events(
     exhibit: Exhibit, retrieved: asking.Retrieved, request: Request
 ) -> AsyncIterator[str]:
-    def event(name: str, data: BaseModel) -> str:
-        return f"event: {name}\ndata: {data.model_dump_json()}\n\n"
+    def event(name: str, data: object) -> str:
+        return f"event: {name}\ndata: {to_json(data).decode()}\n\n"
 
     shown = [CitationOut.of(each.citation()) for each in retrieved.evidence[:EVIDENCE_SHOWN]]
     yield event("evidence", EvidenceOut(evidence=shown))
+    steps: asyncio.Queue[Step | None] = asyncio.Queue()
+    concluding = asking.conclude(exhibit, retrieved, on_step=steps.put_nowait)
+    work = asyncio.ensure_future(_unless_left(request, concluding))
+    work.add_done_callback(lambda _: steps.put_nowait(None))
     try:
-        if answer := await _unless_left(request, asking.conclude(exhibit, retrieved)):
+        while step := await steps.get():
+            yield event("step", step)
+        if answer := work.result():
             yield event("answer", AnswerOut.of(answer))
     except ExhibitError as error:
         yield event("error", Problem.of(error))
+    finally:
+        work.cancel()
 
 
 async def _unless_left(request: Request, answering: Awaitable[Answer]) -> Answer | None:

@@ -62,6 +62,8 @@ export async function render(answerId) {
         if (name === "evidence") {
           fill(result, waiting("Reading the evidence…"));
           fill(evidence, evidenceList(data.evidence.map((each) => each.element_id), viewer));
+        } else if (name === "step") {
+          fill(result, waiting(`The model is using ${data.tool.replace("_", " ")}: ${data.asked}`));
         } else if (name === "answer") {
           history.pushState(null, "", data.url + scopeQuery(body.documents));
           showAnswer(data, 0);
