@@ -18,7 +18,9 @@ def without_document(answer: Answer, document_id: str, name: str, elements: Set[
     """For an answer that does not cite it. Whatever may quote it goes: what a model was sent and
     wrote, the reason for making no claim, and the alternatives that it gave."""
     kept = [each for each in answer.alternatives if each.citation.document_id != document_id]
-    text = answer.text if answer.status == "answered" else without_name(answer.text, name)
+    text = answer.text
+    if answer.status != "answered":
+        text = without_name(text.removeprefix(answer.reason).strip(), name)
     return replace(
         answer,
         text=text,

@@ -37,8 +37,12 @@ class Answers:
         sources = {*sources, *(citation.document_id for citation in cited)}
         read = {*answer.context, *(each for step in answer.steps for each in step.found)}
         owners = select(ElementRow.document_id).where(col(ElementRow.id).in_(read)).distinct()
+        row = AnswerCollectionRow
+        earlier = select(row.collection).where(row.answer_id == answer.follows)
         with self._database.writing() as session:
             sources |= set(session.exec(owners))
+            # A follow-up repeats words of the earlier question, so it needs the same readers.
+            collections = {*collections, *session.exec(earlier)}
             session.add(
                 AnswerRow(
                     id=answer.id,
@@ -51,7 +55,7 @@ class Answers:
             session.flush()
             session.add_all(AnswerSourceRow(answer_id=answer.id, document_id=d) for d in sources)
             session.add_all(
-                AnswerCollectionRow(answer_id=answer.id, collection=c) for c in set(collections)
+                AnswerCollectionRow(answer_id=answer.id, collection=c) for c in collections
             )
 
     def get(self, answer_id: str, visible: Visible = None) -> Answer:

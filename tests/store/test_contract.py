@@ -276,7 +276,7 @@ def test_a_deletion_keeps_the_answers_that_do_not_cite_it_without_its_words(stor
         Answer(
             "Q?",
             "not_found",
-            "Not in gone.pdf, kept.pdf.",
+            "gone Not in gone.pdf, kept.pdf.",
             reason="gone",
             unverified="gone",
             id="none",
@@ -306,3 +306,10 @@ def test_a_question_belongs_to_all_collections_that_it_was_put_to(store):
     assert collections(Scope(metadata=tags)) == ["north", "south"]
     assert collections(Scope(["north", "west"], metadata=tags)) == ["north", "west"]
     assert collections(Scope(["north", "south"], ["a"])) == ["north"]
+
+
+def test_a_follow_up_is_hidden_from_those_who_cannot_read_what_it_follows(store):
+    store.answers.add(Answer("Secret?", "not_found", "", id="a"), [], ["north", "south"], True)
+    store.answers.add(Answer("And?", "not_found", "", id="b", follows="a"), [], ["north"], True)
+    assert store.answers.recent(["north"], 9) == []
+    assert len(store.answers.recent(["north", "south"], 9)) == 2
