@@ -36,7 +36,7 @@ UNIT_OPENING = re.compile(
     r"|(thousands|millions|billions)\b|(\W|dollars|shares) and \S+( \S+)? in "
 )
 MAX_UNIT_WORDS = 20
-BULLET = re.compile(r"^[•◦▪■□●○‣·»►▶➢✓❖–-]\s+|^[•◦▪■●‣►➢]")
+BULLET = re.compile(r"^[•◦▪■□●○‣·‧»►▶➢✓❖–-]\s+|^[•◦▪■●‣►➢]")
 RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 
 

@@ -12,6 +12,7 @@ from ingest.tables.phrases import SIGN_BEFORE, Phrase, Phrases, has_values
 from store.geometry import Rect
 
 ALIGNED = 0.3  # ems between two edges, or middles, that line up
+MIN_TAB_STOP = 3  # rows
 GUTTER = 0.45  # ems between words that a column's edge may part
 
 
@@ -31,6 +32,7 @@ class Column:
 
 def find_columns(rows: list[Phrases]) -> list[Column]:
     """Figures, then narrow phrases, found columns. A wider one widens its column or spans some."""
+    _part_at_tab_stops(rows)
     columns: list[Column] = []
     together = [phrase for row in rows if len(row) > 1 for phrase in row]
     for phrase in sorted(together, key=lambda phrase: (not phrase.is_value, phrase.box.width)):
@@ -52,6 +54,23 @@ def find_columns(rows: list[Phrases]) -> list[Column]:
     for row in rows if valued else ():
         _uncrowd([phrase for phrase in row if phrase.last >= valued[0]], valued)
     return _in_use(columns, [phrase for row in rows for phrase in row])
+
+
+def _part_at_tab_stops(rows: list[Phrases]) -> None:
+    """A narrow gap parts two cells if it ends where other rows start one."""
+    starts = Counter(round(p.box.x0) for row in rows for p in row[1:] if not p.is_amount)
+    stops = {x for x, count in starts.items() if count >= MIN_TAB_STOP}
+    for row in rows if stops else ():
+        parts = []
+        for phrase in row:
+            runs = [[phrase.tokens[0]]]
+            for before, token in pairwise(phrase.tokens):
+                apart = token.box.x0 - before.box.x1 > GUTTER * phrase.em and len(before.text) > 1
+                if apart and any(abs(token.box.x0 - x) <= 1 for x in stops):
+                    runs.append([])
+                runs[-1].append(token)
+            parts += [replace(phrase, tokens=run) for run in runs] if runs[1:] else [phrase]
+        row[:] = parts
 
 
 def valued_columns(lines: list[Phrases]) -> list[int]:

@@ -9,7 +9,7 @@ from ingest.layout.clusters import touching
 from ingest.layout.graphics import are_plotted, ruled_in_pixels
 from ingest.layout.network import TABLE, Segmentation
 from ingest.layout.parts import Line, Mark, Region, gap, rows_of, share_inside, shared_width
-from ingest.layout.prose import NOTE_START, caption_kind, is_prose
+from ingest.layout.prose import caption_kind, is_prose
 from ingest.layout.ticks import drawn_ticks
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
@@ -18,6 +18,7 @@ from ingest.tables.ruling import Ruling, same_fill
 from ingest.tables.split import side_by_side, split_table
 from store.geometry import Rect
 
+SMALL_PRINT = 0.9
 CELL_PADDING = 7  # points
 MIN_ROWS = 4  # of figures, in what the network took for text
 BRIDGE = 3  # ems between the parts of one table, or between each and a band that parts them
@@ -105,7 +106,10 @@ def _is_bridged(canvas: Canvas, upper: Region, between: list[Region], lower: Reg
     parts = [upper, *sorted(between, key=lambda region: region.box.y0), lower]
     if any(b.box.y0 - a.box.y1 > BRIDGE * lower.size for a, b in pairwise(parts)):
         return False
-    if any(r.role in ("figure", "note", "caption") or NOTE_START.match(r.text) for r in between):
+    if any(
+        r.role in ("figure", "note", "caption") or r.size < SMALL_PRINT * lower.size
+        for r in between
+    ):
         return False
     ruling = Ruling(canvas, lower.lines)
     paper = ruling.fill(Rect(0, 0, canvas.box.x1, 2))

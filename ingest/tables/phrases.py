@@ -9,6 +9,7 @@ from statistics import median
 from typing import NamedTuple
 
 from ingest.layout.parts import Line, Token, shared_width
+from ingest.layout.prose import BULLET
 from ingest.layout.raised import WRITTEN_MARK
 from ingest.layout.ticks import SPELLINGS
 from ingest.tables.ruling import Ruling
@@ -24,7 +25,7 @@ CLOSING = re.compile(rf"\)?%\)?|\)|pts?|bps|{WRITTEN_MARK.pattern}")
 # What is set like a figure, whether or not it is one quantity: "53.8(0.5)", "12-14", "—".
 FIGURE = re.compile(
     rf"[(\[<>≤≥~≈+\-−–]*({CURRENCY_SIGN})?\s?[(\-−]*\.?\d([\d.,]*[\d.])?\s?[)%x*\]]*"
-    r"( [kKM]?[$€£]| ?\([+\-−]?[\d.,]*%?\)| ?[±↑↓\-–] ?[\d.,]+%?| ?(pts?|bps|pp))?"
+    r"( [kKM]?[$€£]| ?\([+\-−]?[\d.,]*%?\)| ?[±↑↓\-–] ?[\d.,]*\d%?| ?(pts?|bps|pp))?"
     r"|[$€£]? ?[—–-]{1,3} ?%?"
 )
 NO_FIGURE = re.compile(r"(?i)n[./]? ?[amdr]\.?|nil|not (applicable|available|reported)|[✓✗☐#‡†*]")
@@ -39,6 +40,7 @@ GAP_IN_A_LINE = 0.95
 GAP_BETWEEN_LINES = 0.7
 GAP_BETWEEN_FIGURES = 0.5
 GAP_AT_A_RULE = 0.3
+BULLET_REACH = 1.4
 FAR_SIGN = 4.0  # filings set a closing bracket or "%" in a column of its own
 
 
@@ -150,10 +152,19 @@ def _phrases(ruling: Ruling, row: list[Line], number: int) -> Phrases:
             token = token._replace(text=f"[{mark[1]}]")  # a note's mark, not a negative
         elif trailing and SIGN_AFTER.fullmatch(token.text) and FIGURE.fullmatch(before.text):
             signs.add(token)
+        elif len(runs[-1][0]) == 1 and _is_bullet(before, token, line.size, len(runs) == 1):
+            pass
         elif before in signs or _parted(ruling, before, token, before_line, line):
             runs.append(([], line))
         runs[-1][0].append(token)
     return [Phrase(tokens, number, line.size) for tokens, line in runs]
+
+
+def _is_bullet(sign: Token, word: Token, em: float, at_left: bool) -> bool:
+    """Further along a line, a dash before a figure is an empty cell."""
+    bullet = len(sign.text) == 1 and BULLET.match(f"{sign.text} ") and sign.text not in "✓●○"
+    worded = at_left or (word.text[0].isupper() and not is_amount(word.text))
+    return bool(bullet) and worded and word.box.x0 - sign.box.x1 < BULLET_REACH * em
 
 
 def _parted(ruling: Ruling, before: Token, token: Token, before_line: Line, line: Line) -> bool:
@@ -172,9 +183,9 @@ def _parted(ruling: Ruling, before: Token, token: Token, before_line: Line, line
     figure = FIGURE.fullmatch(token.text) or SIGN_BEFORE.fullmatch(token.text)
     if figure and (after_figure or LEADER.search(before.text)):
         return space > (0.1 if token.text[0] in "$€£¥₹₩" else GAP_BETWEEN_FIGURES)
-    if line is not before_line and after_figure and before_line.tokens == [before]:
-        return space > GAP_BETWEEN_FIGURES
-    if space > (GAP_IN_A_LINE if line is before_line else GAP_BETWEEN_LINES):
+    lone_figure = after_figure and before is before_line.tokens[0] and before.text[-1] not in ".)"
+    gaps = GAP_IN_A_LINE, GAP_BETWEEN_LINES, GAP_BETWEEN_FIGURES
+    if space > gaps[(line is not before_line) + (lone_figure or token.text[0] in "•·‧")]:
         return True
     middle = token.box.centre[1]
     return space > GAP_AT_A_RULE and bool(ruling.down(middle, before.box.x1, token.box.x0))

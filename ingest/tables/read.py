@@ -71,8 +71,13 @@ def _text(phrases: Phrases, struck: bool = False) -> str:
 
 def _level_and_upended(region: Region) -> tuple[list[Line], list[Line]]:
     """Labels that stand on end at the left name groups of rows. Any others head a column."""
-    left = min((line.box.x0 for line in region.lines if not line.turn), default=0)
-    upended = [line for line in region.lines if line.turn and line.box.x1 <= left]
+    upright = [line.box for line in region.lines if not line.turn]
+
+    def is_at_left(label: Line) -> bool:
+        beside = [box.x0 for box in upright if shared_height(box, label.box) > 0]
+        return label.box.x1 <= min(beside or [box.x0 for box in upright] or [0])
+
+    upended = [line for line in region.lines if line.turn and is_at_left(line)]
     level = [
         Line([Token(line.text, line.box._replace(y0=line.box.y1 - line.size))], line.size)
         if line.turn
@@ -86,14 +91,23 @@ def _level_and_upended(region: Region) -> tuple[list[Line], list[Line]]:
 def _side_labels(canvas: Canvas, body: list[Cell], labels: list[Line]) -> list[Cell]:
     boxes: dict[int, Box] = {cell.row: cell.box for cell in body}
 
-    def nearest(row: int) -> Line:
-        middle = canvas.from_viewer(boxes[row]).centre[1]
-        return min(labels, key=lambda label: abs(label.box.centre[1] - middle))
+    groups: list[Region] = []  # the lines of each label
+    for line in sorted(labels, key=lambda line: line.box.y0):
+        if groups and shared_height(groups[-1].box, line.box) > 0.5 * min(
+            line.box.height, groups[-1].box.height
+        ):
+            groups[-1].take(Region.of("text", [line]))
+        else:
+            groups.append(Region.of("text", [line]))
+
+    def nearest(row: int) -> Region:
+        box = canvas.from_viewer(boxes[row])
+        return max(groups, key=lambda label: shared_height(label.box, box))
 
     cells = []
     for label, run in groupby(sorted(boxes), key=nearest):
-        rows = list(run)
-        whole = Region.of("text", [ln for ln in labels if shared_height(ln.box, label.box) > 0])
-        box = canvas.to_viewer(whole.box)
-        cells.append(Cell(rows[0], 0, whole.text, box, body[0].page, row_span=len(rows)))
+        rows, box = list(run), canvas.to_viewer(label.box)
+        cells.append(
+            Cell(rows[0], 0, label.text, box, body[0].page, row_span=rows[-1] - rows[0] + 1)
+        )
     return cells

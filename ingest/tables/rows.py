@@ -131,6 +131,9 @@ def _continues(spacing: Spacing, row: Phrases, line: Phrases, following: Phrases
         )
     if has_values(row) and has_values(line):
         return False
+    listed = BULLET.match(line[0].text) and any(BULLET.match(p.text) for p in row if p.first == 0)
+    if listed and not spacing.grid.is_numeric:
+        return True
     verdicts = [spacing.says_wrapped(above[p.first], p) for p in line if p.first in above]
     if not has_values(line) and any(starts_midway(p.text) for p in line[1:]) and True in verdicts:
         return True
@@ -145,7 +148,7 @@ def _continues_unlabelled(
     spacing: Spacing, above: dict[int, Phrase], line: Phrases, last: Phrase
 ) -> bool:
     if not is_close_under(last, line[0]):
-        return False
+        return not spacing.grid.is_numeric and all(BULLET.match(p.text) for p in line)
     if has_values(line):
         return not any(phrase.is_value for phrase in above.values())
     verdicts = [spacing.says_wrapped(above[p.first], p) for p in line if p.first in above]
