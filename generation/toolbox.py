@@ -70,6 +70,7 @@ class Toolbox:
 
     def show(self, excerpts: list[Excerpt]) -> Parts:
         parts: Parts = []
+        pages = []
         for excerpt in excerpts:
             if self.pictures_left <= 0:
                 excerpt = replace(excerpt, picture="")
@@ -77,6 +78,13 @@ class Toolbox:
             excerpt = self._numbered(excerpt)
             self._read.add(excerpt.number)
             parts += excerpt_parts(excerpt, self.prompts, self.pixels)
+            if excerpt.picture == "page":
+                place = excerpt.evidence.element.locations[excerpt.place]
+                pages.append((excerpt.evidence.document, place.page))
+        # All that is on a page that was shown may be cited, though its text was not sent.
+        for document, page in pages:
+            for each in self.tools.on_page(document, page) if self.tools else ():
+                self._numbered(Excerpt(0, each, opening(each.element), "page"))
         return parts
 
     def search(self, query: Query, document: str = "") -> Parts:

@@ -66,8 +66,11 @@ class Tools:
         one = self.document(document)
         if page > one.page_count:
             raise NotFound(f"{one.name} has {one.page_count} pages.")
-        found = self.library.elements(one, range(page, page + 1), None, ELEMENTS_LISTED)
-        return one, [each for each in found if not is_ornament(each.element)]
+        return one, self.on_page(one, page)
+
+    def on_page(self, document: Document, page: int) -> list[Evidence]:
+        found = self.library.elements(document, range(page, page + 1), None, ELEMENTS_LISTED)
+        return [each for each in found if not is_ornament(each.element)]
 
     @staticmethod
     def calculate(expression: Formula, fact_of: Callable[[str], Fact]) -> Value:

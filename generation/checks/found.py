@@ -63,7 +63,8 @@ def contradiction(claim: Claim, fact: Fact, source: Source, page: Sequence[Sourc
     """What the fact is, where the claim says otherwise."""
     if claim.companies and not any(map(source.is_about, claim.companies)):
         return f"is from a report of {source.company}"
-    years = _years(claim, fact, source, {year for each in page for year in each.years})
+    around = page if source.element.kind == "figure" else [source]
+    years = _years(claim, fact, source, {year for each in around for year in each.years})
     if claim.years and years and not years & claim.years:
         return f"is not given for {' or '.join(map(str, sorted(claim.years)))}"
     if _names_another_row(claim, fact, source):
@@ -100,7 +101,7 @@ def _factor(unit: str, wanted: str) -> float | None:
     return units.factor(unit, wanted) or units.factor(above, wanted_above)
 
 
-def _years(claim: Claim, fact: Fact, source: Source, on_page: set[int]) -> set[int]:
+def _years(claim: Claim, fact: Fact, source: Source, nearby: set[int]) -> set[int]:
     """Those that the fact may be said to be of. Empty if nothing tells."""
     sentence = _LAST_YEARS.sub(lambda aside: aside[0] * (fact.printed in aside[0]), fact.sentence)
     printed = [each for each in claims_in(sentence, (), ()) if same_digits(each.number, fact)]
@@ -108,11 +109,11 @@ def _years(claim: Claim, fact: Fact, source: Source, on_page: set[int]) -> set[i
         return {year for each in printed for year in each.years} | {fact.year or 0}
     period = fact.period
     if not (period and period.year):
-        return set() if source.element.kind == "figure" and not fact.headings else on_page
+        return set() if source.element.kind == "figure" and not fact.headings else nearby
     around = " | ".join([sentence, *(fact.headings if fact.source == "cell" else ())])
     years = {period.year, fact.year or 0, *range(period.year, period.until + 1), *years_in(around)}
     years |= set(map(int, re.findall(r"\b(\d{4})[/–-]\d", " ".join([around, *fact.headings]))))
-    return years if fact.standing == "actual" or claim.dated else years | on_page
+    return years if fact.standing == "actual" or claim.dated else years | nearby
 
 
 def _names_another_row(claim: Claim, fact: Fact, source: Source) -> bool:

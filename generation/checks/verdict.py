@@ -68,7 +68,8 @@ def check_reply(
     asked, given = set(years_in(question)), set(years_in(answer.text))
     if asked and given and answer.numbers and not asked & given:
         raise Unsupported(f"The question is about {min(asked)}, and the reply about {min(given)}.")
-    for text, reason in dropped:  # what is said of a company that was asked about is no aside
+    # What is said of one of several companies that were asked about is no aside.
+    for text, reason in dropped if len(subjects) > 1 else ():
         lost = {each.company for each in companies_named(text, subjects)}
         if lost - {each.company for each in companies_named(answer.text, subjects)}:
             raise reason

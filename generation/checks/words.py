@@ -66,7 +66,7 @@ def check_mentions(
     folded = fold(known)
     names = _NAME.findall(rest) if not (values or seen) else []
     for word in _OWNER.findall(rest) + _TENS.findall(rest) + names:
-        if any(stem[:NAME_LETTERS] not in folded for stem in stems_of(word)):
+        if stems_of(word) and fold(word).removesuffix("s")[:NAME_LETTERS] not in folded:
             raise Unsupported(f"“{word}” is nowhere in the sources.")
 
 

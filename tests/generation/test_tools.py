@@ -9,8 +9,10 @@ from generation.toolbox import NAMES, Toolbox
 from generation.tools import Tools
 from language.text import terms
 from prompts.loader import Prompts
+from store.elements import Location
 from store.errors import BadInput
-from tests.generation.elements import DOCUMENT, Shelved, ask, chart, passage, pixels, table
+from store.geometry import Box
+from tests.generation.elements import DOCUMENT, Shelved, ask, chart, figure, passage, pixels, table
 from tests.scripted_model import Fault, Say, ScriptedModel, calls
 
 INTRODUCTION = passage("This report covers our sites.")
@@ -77,6 +79,14 @@ def test_a_page_with_nothing_read_from_it_can_be_looked_at_and_cited():
     answer, requests = asked(*steps, question="What colour is the cover?")
     (citation,) = answer.citations
     assert (citation.page, citation.from_picture, len(requests[1].images)) == (7, True, 1)
+
+
+def test_a_number_on_a_page_that_was_shown_stands_though_its_element_was_not_sent():
+    sign = figure("Danger")
+    sign.element.locations = [Location(1, Box(0.1, 0.1, 0.2, 0.2))]
+    with ScriptedModel("Landfill was 314 t [1].") as server:
+        answer = ask(QUESTION, [sign], server.client(), library=LIBRARY)
+    assert answer.citations[0].element_id == WASTE.element.id and len(server.requests) == 1
 
 
 def test_steps_and_pictures_are_bounded():
