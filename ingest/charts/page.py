@@ -73,7 +73,8 @@ class PageCharts:
         if len(scene.labels) > MAX_LABELS:
             self.data[figure] = FigureData(no_data=TOO_LARGE)
             return None
-        picture = Picture(self.canvas, scene) if figure.raster and figure.lines else None
+        numbered = sum(any(map(str.isdigit, label.text)) for label in scene.labels)
+        picture = Picture(self.canvas, scene) if figure.raster and numbered > 1 else None
         parts = read_figure(scene, self.scenes.wider(figure, scene), picture)
         if len(parts) > 1:
             return self._split(figure, parts)

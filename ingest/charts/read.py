@@ -46,9 +46,10 @@ def read_figure(
     return [(view, reading if reading.values else _unplotted(scene, reading))]
 
 
-def _worth(reading: Reading) -> tuple[int, int]:
-    """More values; or else fewer in a bare currency, whose scale a note may give."""
-    return len(reading.values), -sum(value.unit in CURRENCIES for value in reading.values)
+def _worth(reading: Reading) -> tuple[int, bool, int]:
+    """More values, then no doubt, then fewer in a bare currency whose scale a note may give."""
+    unscaled = sum(value.unit in CURRENCIES for value in reading.values)
+    return len(reading.values), not reading.doubt, -unscaled
 
 
 def _are_no_worse(parts: list[Reading], whole: Reading) -> bool:
