@@ -138,10 +138,12 @@ class PageCharts:
         lines = {line for label in labels for line in label.sources}
         figure.box = self.canvas.clipped(Rect.around([figure.box, box]))
         for region in list(self.regions):
-            if region is figure or region in self.data or region.role == "table":
+            if region is figure or region.role == "table":
                 continue
             is_piece = region.role == "figure" and share_inside(region.box, figure.box) > 0.9
-            is_piece = is_piece and region.box.area < figure.box.area / 2
+            is_piece = (
+                is_piece and region.box.area < figure.box.area / 2 and region not in self.data
+            )
             taken = [line for line in region.lines if line in lines or is_piece]
             if taken:
                 figure.take(Region.of("figure", taken))
