@@ -48,6 +48,9 @@ class Expression:
 
 
 def expressions_in(text: str, numbers: Sequence[Number]) -> list[Expression]:
+    """Those that are said to equal something."""
+    text = text.replace("sqrt", "   √")
+
     def between(one: Number, other: Number) -> str:
         return _ASIDE.sub(" ", text[one.span[1] : other.span[0]])
 
@@ -68,7 +71,7 @@ def expressions_in(text: str, numbers: Sequence[Number]) -> list[Expression]:
             result = after[0]
         elif len(before) == 1 and _EQUALS.fullmatch(between(before[0], operands[0])):
             result = before[0]
-        if len(operands) > 1:
+        if len(operands) > 1 and result:
             expressions.append(Expression(_balanced(formula), tuple(operands), result))
     return expressions
 

@@ -28,6 +28,7 @@ _IMPLIED = ("x0 - x1", "x0 + x1", "x0 / x1", "(x0 - x1) / x1")
 _TWO_YEARS = re.compile(
     rf"(?i){CHANGE.pattern}|\b(?:average|mean|than|compare|prior|previous|before|earlier|turnover)"
 )
+_TIMES = ("day", "week", "month", "year")
 _A_WORD = re.compile(r" [^\W\d]")
 _COUNTING = re.compile(r"(?i)\bhow many\b|\bnumber of\b|\bcount\b")
 
@@ -48,19 +49,10 @@ class Tracer:
     traced: list[Trace] = field(default_factory=list)  # in the statements that stand so far
 
     def trace(self, statement: Statement, claims: list[Claim], cited: list[Source]) -> list[Trace]:
-        if claims and not self.traced and not years_in(statement.text):
-            asked = years_in(self.question)
-            span = range(min(asked), max(asked) + 1) if asked else ()
-            if not _TWO_YEARS.search(f"{self.question} {statement.text}"):
-                claims = [replace(claims[0], years=frozenset(span)), *claims[1:]]
-        if len(claims) == 1 and not self.traced and len(stems_of(statement.text)) <= BARE:
-            claims = [replace(claims[0], clause=f"{claims[0].clause} {self.question}")]
+        if claims and not self.traced:
+            claims = [self._as_asked(claims[0], alone=len(claims) == 1), *claims[1:]]
         by_number = {claim.number: claim for claim in claims}
-        expressions = [
-            e
-            for e in expressions_in(statement.text.replace("sqrt", "   √"), list(by_number))
-            if e.result
-        ]
+        expressions = expressions_in(statement.text, list(by_number))
         worked = {n for each in expressions for n in (*each.operands, each.result)}
         traces: list[Trace] = []
         unfound: list[tuple[Claim, Unsupported]] = []
@@ -77,67 +69,66 @@ class Tracer:
             traces.append(trace)
         return sorted({t.number: t for t in traces}.values(), key=lambda trace: trace.number.span)
 
+    def _as_asked(self, claim: Claim, alone: bool) -> Claim:
+        """A reply's first number is of the year and the row asked for, unless it says otherwise."""
+        asked, both = years_in(self.question), f"{self.question} {claim.statement}"
+        if asked and not years_in(claim.statement) and not _TWO_YEARS.search(both):
+            claim = replace(claim, years=frozenset(range(min(asked), max(asked) + 1)))
+        return (
+            replace(claim, clause=both) if alone and len(stems_of(claim.clause)) <= BARE else claim
+        )
+
     def _given(self, claim: Claim, statement: Statement, cited: list[Source]) -> list[Trace]:
         """No trace, for a number that needs no source."""
-        number = claim.number
-        whole = not number.unit and number.value in range(LARGEST_COUNT + 1)
-        in_words = number.text[0].isalpha() and not re.search(r"\d", number.text)
-        asked = any(states(number, _plain(each)) for each in values_in(self.question))
-        if in_words and units.kind_of(number.unit) in ("", "time") and number.scale == 1:
-            asked = asked or not _COUNTING.search(self.question)
-        counts = _COUNTING.search(self.question) or _A_WORD.match(statement.text, number.span[1])
-        if not (whole and counts and statement.seen and statement.marks and not asked):
-            try:
-                return [self._found(claim, statement, cited)]
-            except Unsupported:
-                if asked:
-                    return []
-                if estimate := _estimated(number, cited if statement.marks else []):
-                    return [estimate]
-                for later, year in permutations(years_in(statement.text), 2):
-                    if number.unit in ("", "year") and number.value == later - year > 0:
-                        places = (source.citation() for source in cited[:1])
-                        gap = f"{later} - {year}"
-                        return [Trace(number, "computed", _plain(number), tuple(places), gap)]
-                listed = re.split(r",(?: and)? | and |; ", statement.text.partition(": ")[2])
-                if not (whole and number.value == len(listed) > 1 and statement.marks):
-                    raise
+        number, counting = claim.number, _COUNTING.search(self.question)
+        in_passing = number.text.isalpha() or (number.text[0].isalpha() and number.unit in _TIMES)
+        needs_none = (in_passing and not counting) or any(
+            states(number, _plain(each)) for each in values_in(self.question)
+        )
+        is_count = statement.marks and not number.unit and number.value in range(LARGEST_COUNT + 1)
         places = (replace(s.citation(), from_picture=bool(s.excerpt.picture)) for s in cited)
-        return [Trace(number, "counted", _plain(number), tuple(places))]
+        counted = Trace(number, "counted", _plain(number), tuple(places))
+        of_things = counting or _A_WORD.match(statement.text, number.span[1])
+        if is_count and statement.seen and of_things and not needs_none:
+            return [counted]
+        try:
+            return [self._found(claim, statement, cited)]
+        except Unsupported:
+            if needs_none:
+                return []
+            if statement.marks and (trace := _estimated(number, cited) or _gap(claim, cited[0])):
+                return [trace]
+            listed = re.split(r",(?: and)? | and |; ", statement.text.partition(": ")[2])
+            if is_count and number.value == len(listed) > 1:
+                return [counted]
+            raise
 
     def _found(self, claim: Claim, statement: Statement, cited: list[Source]) -> Trace:
         """Of the facts that bear it out, the one whose label has most of the statement's words."""
         number, said = claim.number, set(stems_of(f"{self.question} {claim.statement}"))
-        fault = "is not in the sources that it cites"
-        ranked = []
+        cites = bool(statement.marks) or claim.is_operand
+        fault, ranked = "", []
         for source in self.with_their_pages(cited):
             page = self.with_their_pages([source])
+            # A chart may have been misread, and the model has seen it.
+            overrules = (
+                statement.seen and source.element.kind == "figure" and source.excerpt.picture
+            )
             for fact in source.facts:
+                exact = same_digits(number, fact)
                 if not (value := as_stated(claim, fact, source, page)):
-                    if source in cited and same_digits(number, fact) and "not in" in fault:
-                        fault = f"is given as {Value.of(fact).text}"
-                elif (problem := contradiction(claim, fact, source, page)) and not (
-                    statement.seen and source.element.kind == "figure" and source.excerpt.picture
-                ):  # a chart may have been misread, and the model has seen it
-                    fault = problem
-                else:
-                    shared = len(said.intersection(stems_of(" ".join(fact.label.path[-3:]))))
+                    fault = fault or (f"is given as {Value.of(fact).text}" if exact else "")
+                    continue
+                problem = contradiction(claim, fact, source, page)
+                shared = len(said.intersection(stems_of(" ".join(fact.label.path[-3:]))))
+                fault = problem or fault
+                # With no citation, only its label ties a number to the question.
+                if (overrules or not problem) and (cites or shared):
                     named = f"{source.excerpt.number}.{fact.position + 1}" in statement.marks
-                    exact, read = same_digits(number, fact), fact.position >= 0
-                    # With no citation, only its label ties a number to the question.
-                    if shared or claim.is_operand or len(cited) < len(self.sent) or statement.marks:
-                        rank = (
-                            not problem,
-                            named,
-                            exact,
-                            source in cited,
-                            read,
-                            shared,
-                            fact.year in claim.years,
-                        )
-                        ranked.append((rank, value, fact, source))
+                    rank = not problem, named, exact, source in cited, fact.position >= 0, shared
+                    ranked.append((rank, value, fact, source))
         if not ranked:
-            raise Unsupported(f"{number.text} {fault}.")
+            raise Unsupported(f"{number.text} {fault or 'is not in the sources that it cites'}.")
         (agrees, *_), value, fact, source = max(ranked, key=lambda each: each[0])
         # Nothing but the picture says what a loose number in a figure stands for.
         loose = fact.source == "callout" and fact.position < 0
@@ -168,19 +159,17 @@ class Tracer:
         for at, number in enumerate(expression.operands):
             known = [t for t in traces + earlier if _restates(number, t)]
             claim = claims[number]
-            loose = Claim(
-                number, claim.statement, claim.years if claim.dated else span, claim.dated
-            )
-            loose = replace(loose, is_operand=True)
+            stated = claim.years if claim.dated else span
+            operand = Claim(number, claim.statement, stated, claim.dated, is_operand=True)
             if known:
                 found = [replace(known[0], number=number)]
             elif expression.may_be_constant(at):
                 found = []
             else:
                 try:
-                    found = self._given(loose, statement, cited)
+                    found = self._given(operand, statement, cited)
                 except Unsupported:
-                    if not (trace := self._following(loose, earlier + traces, cited)):
+                    if not (trace := self._following(operand, earlier + traces, cited)):
                         raise
                     found = [trace]
             traces += found
@@ -267,6 +256,17 @@ def _as_result(claim: Claim, value: Value, formula: str) -> Value | None:
     signed = (number.value < 0) == (value.number < 0) or number.bracketed
     fits = states(number, replace(value, step=0.0)) and (signed or (said < 0 < number.value))
     return value if fits else None
+
+
+def _gap(claim: Claim, source: Source) -> Trace | None:
+    """Between two years that the statement gives."""
+    number = claim.number
+    for later, year in permutations(years_in(claim.statement), 2):
+        if number.unit in ("", "year") and number.value == later - year > 0:
+            return Trace(
+                number, "computed", _plain(number), (source.citation(),), f"{later} - {year}"
+            )
+    return None
 
 
 def _estimated(number: Number, cited: list[Source]) -> Trace | None:

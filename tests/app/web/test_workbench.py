@@ -325,3 +325,9 @@ def test_a_reader_signs_in_and_is_offered_no_changes(browser, home):
         page.get_by_role("link", name="Ask").click()
         ask(page, BRENNOCK)
         expect(button(page, "377 GWh")).to_be_visible()
+
+
+def test_the_model_test_says_what_to_set_when_there_is_no_model(page):
+    page.goto("/prompts")
+    button(page, "Test the model").click()
+    expect(page.get_by_text("Set EXHIBIT_VLM_URL")).to_be_visible()
