@@ -8,7 +8,6 @@ from typing import Literal
 
 from language import units
 from language.periods import years_in
-from language.quantities import parse_number
 from store.answers import Alternative, Citation, TracedNumber
 from store.geometry import Box
 
@@ -119,9 +118,8 @@ def norm_of(question: Question, groups: Iterable[tuple[str, int | None, str, int
 
 def typed_unit(text: str) -> tuple[int, str]:
     """The scale and the one spelling of "thousand tonnes". An unknown unit stays as it is typed."""
-    number = parse_number(f"1 {text}")
-    is_whole = number and number.unit and number.span == (0, len(text) + 2)
-    return (number.scale, number.unit) if number and is_whole else (1, text)
+    stated = units.unit_stated(f"({text})")
+    return (stated.scale, stated.unit) if stated.span == (1, len(text) + 1) else (1, text)
 
 
 @dataclass(frozen=True)

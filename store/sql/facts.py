@@ -5,7 +5,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Index, bindparam, select
+from sqlalchemy import Index, bindparam, func, select
 from sqlmodel import Field, SQLModel, col, delete
 
 from store.documents import Scope
@@ -95,22 +95,26 @@ class Facts:
             for element_id, group in groupby(rows, lambda row: row[0])
         }
 
-    def listed(self, scope: Scope, years: Sequence[int] = ()) -> Iterator[Fact]:
+    def listed(self, scope: Scope, years: Sequence[int] = (), skipped: int = 0) -> Iterator[Fact]:
         """Of searchable documents, in reading order, less those of hidden elements."""
         hidden = select(col(CorrectionRow.element_id)).where(col(CorrectionRow.hidden))
         ready = select(col(DocumentRow.id)).where(
             col(DocumentRow.status) == "ready", *in_scope(scope)
         )
         for (document_id,) in self._database.rows(ready.order_by(col(DocumentRow.id))):
-            query = (
-                select(col(FactRow.content))
-                .where(col(FactRow.document_id) == document_id)
-                .where(col(FactRow.element_id).not_in(hidden))
-                .order_by(col(FactRow.serial))
-            )
-            dated = query.where(col(FactRow.year).in_(years)) if years else query
-            for (content,) in self._database.rows(dated):
-                yield _FACT.validate_json(content)
+            wanted = [
+                col(FactRow.document_id) == document_id,
+                col(FactRow.element_id).not_in(hidden),
+                *([col(FactRow.year).in_(years)] if years else []),
+            ]
+            if skipped:
+                [(count,)] = self._database.rows(select(func.count()).where(*wanted))
+                if count <= skipped:
+                    skipped -= count
+                    continue
+            query = select(col(FactRow.content)).where(*wanted).order_by(col(FactRow.serial))
+            rows, skipped = self._database.rows(query.offset(skipped)), 0
+            yield from (_FACT.validate_json(content) for (content,) in rows)
 
 
 def _unpacked(contents: Iterable[bytes]) -> list[Fact]:

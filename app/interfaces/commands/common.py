@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import re
 import sys
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
+
+from store.errors import BadInput, Conflict
 
 if TYPE_CHECKING:
     from app.exhibit import Exhibit
@@ -15,6 +19,8 @@ if TYPE_CHECKING:
 DEFAULT_PORT = 8000
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Output = Annotated[Path | None, typer.Option("--output", "-o", help="An .xlsx or .csv to write.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 Port = Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")]
 InDocuments = Annotated[
     list[str] | None,
@@ -78,3 +84,19 @@ def say_json(value: object) -> None:
     from pydantic_core import to_json
 
     print(to_json(value, indent=2, ensure_ascii=True).decode(), flush=True)
+
+
+def check_output(output: Path | None, overwrite: bool) -> None:
+    if output and output.suffix.lower() not in (".xlsx", ".csv"):
+        raise BadInput(f"{output} is neither .xlsx nor .csv.", "End its name with one of those.")
+    if output and output.exists() and not overwrite:
+        raise Conflict(f"{output} exists.", "Choose another name, or add --overwrite.")
+
+
+def write_output(output: Path, content: Callable[[Literal["csv", "xlsx"]], bytes]) -> None:
+    data = content("csv" if output.suffix.lower() == ".csv" else "xlsx")
+    try:
+        output.write_bytes(data)
+    except OSError as error:
+        raise BadInput(f"{output} cannot be written: {error.strerror}.", "Name another.") from error
+    complain(f"Wrote {output}.")

@@ -12,16 +12,20 @@ from app.interfaces.commands.common import (
     AsJson,
     InCollections,
     InDocuments,
+    Output,
+    Overwrite,
     WithTags,
     base_url,
+    check_output,
     complain,
     open_exhibit,
     say,
     say_json,
     scope_of,
+    write_output,
 )
 from app.interfaces.commands.progress import follow
-from store.errors import BadInput, Conflict, NotFound
+from store.errors import BadInput, NotFound
 
 if TYPE_CHECKING:
     from app.exhibit import Exhibit
@@ -33,8 +37,6 @@ group = typer.Typer(help="Put the same questions to many documents.", no_args_is
 commands.add_typer(group, name="questionnaire")
 
 Which = Annotated[str, typer.Argument(metavar="QUESTIONNAIRE", help="Its id or name.")]
-Output = Annotated[Path | None, typer.Option("--output", "-o", help="An .xlsx or .csv to write.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 
 
 @group.command()
@@ -57,7 +59,7 @@ def new(
     """Make a questionnaire and fill it."""
     from app.use_cases.questionnaires import grid, questions
 
-    _check_output(output, overwrite)
+    check_output(output, overwrite)
     starter: questions.Starter = "financial" if financial else "esg"
     if file:
         with file.open("rb") as stream:
@@ -86,7 +88,7 @@ def run(
     """Answer again, keeping the reviews. An interrupted run is finished instead."""
     from app.use_cases.questionnaires import grid
 
-    _check_output(output, overwrite)
+    check_output(output, overwrite)
     with open_exhibit() as exhibit:
         found = named_grid(exhibit, which)
         if add or not (found.job and found.job.is_open):
@@ -151,7 +153,7 @@ def export(
     overwrite: Overwrite = False,
 ) -> None:
     """Write the values, units, pages and links to a spreadsheet."""
-    _check_output(output, overwrite)
+    check_output(output, overwrite)
     with open_exhibit() as exhibit:
         _write(exhibit, named_grid(exhibit, which), output)
 
@@ -205,26 +207,10 @@ def _finish(exhibit: Exhibit, key: str, output: Path | None, as_json: bool) -> N
         _write(exhibit, found, output)
 
 
-def _check_output(output: Path | None, overwrite: bool) -> None:
-    if output and output.suffix.lower() not in (".xlsx", ".csv"):
-        raise BadInput(f"{output} is neither .xlsx nor .csv.", "End its name with one of those.")
-    if output and output.exists() and not overwrite:
-        raise Conflict(f"{output} exists.", "Choose another name, or add --overwrite.")
-
-
 def _write(exhibit: Exhibit, found: Grid, output: Path) -> None:
     from app.use_cases.questionnaires.export import export
 
-    is_csv = output.suffix.lower() == ".csv"
-    content = export(exhibit, found, "csv" if is_csv else "xlsx", base_url(exhibit))
-    try:
-        output.write_bytes(content)
-    except OSError as error:
-        raise BadInput(
-            f"{output} cannot be written: {error.strerror}.",
-            f"`exhibit questionnaire export {found.questionnaire.id} FILE` writes it elsewhere.",
-        ) from error
-    complain(f"Wrote {output}.")
+    write_output(output, lambda form: export(exhibit, found, form, base_url(exhibit)))
 
 
 def _summary(found: Grid) -> str:

@@ -3,10 +3,11 @@
 from app.exhibit import Exhibit
 from facts.building import refresh_facts
 from generation.plans.values import Value
+from generation.wording import item_of
 from language.companies import same_company
 from language.periods import years_in
 from language.text import terms
-from store.answers import Alternative, ResultItem
+from store.answers import Alternative
 from store.documents import Document, Scope, Visible
 from store.facts import Fact
 from store.questionnaires import Entry
@@ -68,6 +69,4 @@ def _row_of(fact: Fact) -> str:
 
 
 def _offered(fact: Fact) -> Alternative:
-    value = Value.of(fact)
-    item = ResultItem(value.text, fact.value, fact.unit, value.period, basis=", ".join(fact.basis))
-    return Alternative(item, fact.citation())
+    return Alternative(item_of(Value.of(fact)), fact.citation())

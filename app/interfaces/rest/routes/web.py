@@ -48,6 +48,8 @@ def answer(exhibit: App, who: Who, answer_id: str) -> Response:
 @router.get("/library")
 @router.get("/library/{document}")
 @router.get("/library/{document}/{page}")
+@router.get("/facts")
+@router.get("/discrepancies")
 @router.get("/questionnaires")
 @router.get("/questionnaires/{questionnaire}")
 @router.get("/prompts")

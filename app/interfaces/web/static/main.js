@@ -8,6 +8,8 @@ const SCREENS = [
   [/^\/library$/, "library", "/library"],
   [/^\/library\/([^/]+)$/, "document", "/library"],
   [/^\/library\/([^/]+)\/([^/]+)$/, "inspect", "/library"],
+  [/^\/facts$/, "facts", "/facts"],
+  [/^\/discrepancies$/, "discrepancies", "/facts"],
   [/^\/questionnaires$/, "questionnaires", "/questionnaires"],
   [/^\/questionnaires\/([^/]+)$/, "questionnaire", "/questionnaires"],
   [/^\/prompts(?:\/([^/]+))?$/, "prompts", "/prompts"],

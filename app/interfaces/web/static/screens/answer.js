@@ -7,11 +7,9 @@ import { action, copyLink, dialog, download } from "../parts/controls.js";
 import { preview } from "../parts/element.js";
 import { badge, notice } from "../parts/states.js";
 import { ANSWER_STATUS, capital, joined } from "../parts/words.js";
+import { alternativeList, howItWasRead, resultBars } from "./reading.js";
 
-/** On a narrow window the page lies under the answer, out of sight. */
-const reveal = (viewer) => viewer.node.scrollIntoView({ block: "nearest" });
-
-export function answerView(answer, viewer, first) {
+export function answerView(answer, viewer, first, followUp) {
   const isClaim = answer.status === "answered";
   const cards = answer.citations.map((citation, at) => citationCard(citation, at, isClaim, () => click(at)));
 
@@ -25,7 +23,13 @@ export function answerView(answer, viewer, first) {
     query.set("citation", at + 1);
     history.replaceState(null, "", `${answer.url}?${query}`);
     choose(at);
-    reveal(viewer);
+    viewer.reveal();
+  }
+
+  function showOther(citation) {
+    for (const card of cards) card.ariaCurrent = null;
+    showCitation(viewer, citation);
+    viewer.reveal();
   }
 
   if (cards.length) choose(first in cards ? first : 0);
@@ -33,12 +37,15 @@ export function answerView(answer, viewer, first) {
     h(
       "article.card.stack.answer",
       h("div.row", badge(...ANSWER_STATUS[answer.status]), h("span.grow"), copyLink(), auditFiles(answer)),
-      isClaim ? [tracedText(answer.answer, answer.numbers, click), legend(answer.numbers)] : h("p", answer.answer),
+      isClaim ? [tracedText(answer.answer, answer.numbers, click), resultBars(answer, click), legend(answer.numbers)] : h("p", answer.answer),
       answer.reason && h("p.muted.small", answer.reason),
       answer.unverified && h("details", h("summary", "What the model wrote, which failed the checks"), notice(answer.unverified, "warn")),
+      howItWasRead(answer),
     ),
+    followUp,
     cards.length > 0 && h("h3.spaced", isClaim ? "Citations" : "Where to look"),
     cards,
+    alternativeList(answer.alternatives, isClaim, showOther),
   ];
 }
 
@@ -60,8 +67,8 @@ function citationCard(citation, at, isClaim, onclick) {
     h("span.ordinal", String(at + 1)),
     h("span.stack.tight.grow", documentName(citation.document_id), h("span.muted.small", details)),
   );
-  const body = h("div.stack", isClaim && said && h("p.passage.quote", { dir: "auto" }, said));
-  if (!isClaim) elementOf(citation.element_id).then((element) => element && fill(body, content(element)));
+  const body = h("div.stack", said && h("p.passage.quote", { dir: "auto" }, said));
+  if (!isClaim) elementOf(citation.element_id).then((element) => element && !(said && element.kind === "text") && body.append(h("div.stack", content(element))));
   return card("citation", onclick, h("div.row", source, copyLink(citation.url)), body);
 }
 
@@ -80,7 +87,7 @@ function evidenceCard(element, viewer) {
   const onclick = () => {
     for (const other of document.querySelectorAll(".citation[aria-current]")) other.ariaCurrent = null;
     showCitation(viewer, { ...place, element_id: element.id });
-    reveal(viewer);
+    viewer.reveal();
   };
   const where = h("span.muted", joined(capital(element.kind), placeOf(place)));
   const source = h("button.source.small", { onclick }, documentName(place.document_id), where);

@@ -1,6 +1,6 @@
 // Ask: the answer on one side, and the page on the other.
 
-import { allDocuments, events, get, may, Problem } from "../api.js";
+import { allDocuments, events, get, getOnce, may, Problem } from "../api.js";
 import { fill, h, onKeys } from "../dom.js";
 import { dialog, keyHints } from "../parts/controls.js";
 import { documentPicker } from "../parts/picker.js";
@@ -11,7 +11,7 @@ import { answerView, evidenceList } from "./answer.js";
 
 const EARLIER_AT_ONCE = 15;
 const EVIDENCE_SHOWN = 8;
-const DOCUMENTS_IN_ADDRESS = 50;
+const TURNS_SHOWN = 6;
 
 const noPage = () =>
   empty(
@@ -34,28 +34,31 @@ export async function render(answerId) {
   }
 
   const viewer = new Viewer(noPage());
-  const chosen = new Set(query.getAll("document"));
-  const [result, evidence, earlier] = [h("section.stack", { "aria-live": "polite" }), h("section.stack"), h("section.stack")];
+  const chosen = new Set(stored?.documents ?? query.getAll("document"));
+  const [thread, result, evidence, earlier] = [h("section.thread"), h("section.stack", { "aria-live": "polite" }), h("section.stack"), h("section.stack")];
   const scope = scopePicker(chosen);
   const input = h("textarea", { rows: 1, required: true, maxlength: 4000, autofocus: !stored, dir: "auto", "aria-label": "Question", placeholder: "Ask about a figure, a table or a chart" });
   let asking = new AbortController();
 
   function showAnswer(answer, first) {
     setTitle(answer.question);
-    fill(result, answerView(answer, viewer, first));
+    fill(result, answerView(answer, viewer, first, followUpForm((question) => ask(question, answer.id))));
+    input.value = answer.question;
+    threadOf(answer).then((turns) => fill(thread, turns));
     // With no claim made, the citations are the evidence.
     if (answer.status === "evidence_only") fill(evidence);
     if (answer.status === "not_found") evidence.querySelector("details")?.removeAttribute("open");
     if (answer.citations.length === 0) viewer.clear(noPage());
   }
 
-  async function ask() {
+  async function ask(question, follows) {
     asking.abort();
     const { signal } = (asking = new AbortController());
     await scope.refresh().catch(() => {}); // the question itself will meet any fault
-    const body = { question: input.value, stream: true, documents: chosen.size ? [...chosen] : null };
+    const body = { question, follows, stream: true, documents: chosen.size ? [...chosen] : null };
     fill(result, waiting("Searching…"));
     fill(evidence);
+    if (!follows) fill(thread);
     viewer.clear(noPage());
     try {
       for await (const [name, data] of events("/v1/ask", body, signal)) {
@@ -65,21 +68,21 @@ export async function render(answerId) {
         } else if (name === "step") {
           fill(result, waiting(`The model is using ${data.tool.replace("_", " ")}: ${data.asked}`));
         } else if (name === "answer") {
-          history.pushState(null, "", data.url + scopeQuery(body.documents));
+          history.pushState(null, "", data.url);
           showAnswer(data, 0);
           return load(earlier, earlierQuestions);
         }
       }
       throw new Problem({ detail: "The connection closed before the answer came." });
     } catch (error) {
-      if (!signal.aborted) fill(result, failure(error, ask));
+      if (!signal.aborted) fill(result, failure(error, () => ask(question, follows)));
     }
   }
 
   const form = h("form.question", input, h("div.row", scope.button, h("button.button.primary", "Ask")));
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    ask();
+    ask(input.value);
   });
   input.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -89,22 +92,35 @@ export async function render(answerId) {
   onKeys(document, { "/": () => input.select() });
 
   if (stored) {
-    input.value = stored.question;
     fill(evidence, evidenceList(stored.context.slice(0, EVIDENCE_SHOWN), viewer));
     showAnswer(stored, Number(query.get("citation") ?? 1) - 1);
   }
   load(earlier, earlierQuestions);
   return h(
     "div.split.ask",
-    h("div.pane.stack.loose", h("div.ask-top.stack.loose", form, result), h("div.ask-rest.stack.loose", evidence, earlier)),
+    h("div.pane.stack.loose", h("div.ask-top.stack.loose", thread, form, result), h("div.ask-rest.stack.loose", evidence, earlier)),
     viewer.node,
   );
 }
 
-/** In the address, so that a reload still asks of the same documents. */
-function scopeQuery(documents) {
-  const isShort = documents && documents.length <= DOCUMENTS_IN_ADDRESS;
-  return isShort ? `?${new URLSearchParams(documents.map((id) => ["document", id]))}` : "";
+function followUpForm(ask) {
+  const input = h("input.grow", { required: true, maxlength: 4000, dir: "auto", "aria-label": "Follow-up", placeholder: "Follow up, as in “And the year before?”" });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    ask(input.value);
+  };
+  return h("form.row", { onsubmit }, input, h("button.button", "Follow up"));
+}
+
+/** The turns that led to this answer, oldest first. */
+async function threadOf({ follows }) {
+  const turns = [];
+  while (follows && turns.length < TURNS_SHOWN) {
+    const turn = await getOnce(`/v1/answers/${follows}`).catch(() => null); // it may have gone with its document
+    if (turn) turns.unshift(h("a.stack.tight", { href: turn.url, dir: "auto" }, h("strong.clip", turn.question), h("span.passage", turn.answer)));
+    follows = turn?.follows;
+  }
+  return turns;
 }
 
 function scopePicker(chosen) {

@@ -63,6 +63,12 @@ export class Viewer {
     return ++this.#turn;
   }
 
+  /** On a narrow window the page lies below the rest, out of sight. */
+  reveal() {
+    this.#bar.hidden = false;
+    this.node.scrollIntoView({ block: "nearest" });
+  }
+
   clear(placeholder) {
     this.#turn++;
     this.#shown = this.#cited = null;

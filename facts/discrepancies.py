@@ -1,0 +1,164 @@
+"""Two facts that should be one value and are not.
+
+A false alarm costs more than a miss. So two places count as the same measure only if their words
+are the same, nothing else in either report goes by those words, and something more bears it out.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+from typing import Literal, NamedTuple
+
+from language import standing, units
+from language.periods import Period, find_periods
+from language.words import stems_of
+from store.facts import Fact
+
+Kind = Literal["restated", "disagrees", "does_not_add_up"]
+
+# Beyond these ratios, two values are more likely of different things.
+MOST_RESTATED, MOST_DISAGREED = 3.0, 1.25
+TELLING_DIGITS = 3  # two shorter numbers may agree by chance
+TELLING_WORDS = 2
+IDLE_STEMS = frozenset(stems_of("total group our amounted reached stood"))
+VERSION = re.compile(
+    rf"(?i){standing.RESTATED.pattern}|{standing.FIRST_REPORTED.pattern}|\bas reported\b"
+)
+
+
+@dataclass(frozen=True)
+class Discrepancy:
+    kind: Kind
+    facts: list[Fact]  # the earlier first; or the total, and then its parts
+
+
+class _Name(NamedTuple):
+    stems: frozenset[str]
+    basis: tuple[str, ...]
+    measures: str
+
+
+_When = tuple[int, str, int]
+_Measures = dict[_Name, dict[_When, list[Fact]]]
+
+
+def is_firm(fact: Fact) -> bool:
+    """An exact level that was printed, and read with no doubt."""
+    is_read = not {"measured", "in_doubt", "ocr"}.intersection(fact.support)
+    is_actual = fact.standing in ("actual", "restated", "first_reported")
+    return fact.value is not None and is_read and is_actual and not (fact.bound or fact.is_change)
+
+
+def differing_facts(reports: Sequence[tuple[str, Sequence[Fact]]]) -> Iterator[Discrepancy]:
+    """Among one company's reports, each with its year, earliest first."""
+    versions: dict[tuple[_Name, _When], list[tuple[str, Fact]]] = defaultdict(list)
+    rows: dict[str, dict[tuple[_Name, _When], Fact]] = defaultdict(dict)
+    for year, facts in reports:
+        for name, by_period in _measures(facts).items():
+            for when, same in by_period.items():
+                rows_here = {fact.element_id: fact for fact in same}
+                for element_id, fact in rows_here.items():
+                    rows[element_id][name, when] = fact
+                values = _distinct(same)
+                if len(values) == 2:
+                    yield from _within_a_report(values, name, by_period)
+                elif len(values) == 1:
+                    versions[name, when].append((year, values[0]))
+    for (name, _), found in versions.items():
+        for (old_year, old), (new_year, new) in pairwise(found):
+            is_other = not old.same_value(new) and _ratio(old, new) <= MOST_RESTATED
+            if is_other and _same_table(old, new, name, rows):
+                is_later = new_year > old_year or new.standing == "restated"
+                yield Discrepancy("restated" if is_later else "disagrees", [old, new])
+
+
+def _measures(facts: Sequence[Fact]) -> _Measures:
+    measures: _Measures = defaultdict(lambda: defaultdict(list))
+    for fact in facts:
+        if is_firm(fact) and fact.period and fact.year and not fact.period.until:
+            label = fact.label
+            own = [label.row] if fact.sentence else [*label.groups, label.row, label.column]
+            stems = _stems(" | ".join(own)) or _stems(label.title)
+            name = _Name(stems, fact.basis, units.kind_of(fact.unit))
+            measures[name][_when(fact, fact.period)].append(fact)
+    return measures
+
+
+def _when(fact: Fact, period: Period) -> _When:
+    """The last day of a year stands for the year."""
+    is_year_end = period.month in (0, fact.fiscal.last_month)
+    return fact.year or 0, period.part, 0 if is_year_end else period.month
+
+
+def _stems(text: str) -> frozenset[str]:
+    for mention in reversed(find_periods(text)):
+        text = text[: mention.span[0]] + text[mention.span[1] :]
+    return frozenset(stems_of(VERSION.sub("", text))) - IDLE_STEMS
+
+
+def _distinct(facts: Sequence[Fact]) -> list[Fact]:
+    """The most exact of each value, but no more than tell two from many."""
+    values: list[Fact] = []
+    for fact in sorted(facts, key=lambda fact: -fact.digits):
+        if len(values) < 3 and not any(map(fact.same_value, values)):
+            values.append(fact)
+    return values
+
+
+def _within_a_report(
+    values: list[Fact], name: _Name, by_period: dict[_When, list[Fact]]
+) -> Iterator[Discrepancy]:
+    first, second = sorted(values, key=lambda f: (f.standing == "restated", f.place.page))
+    if {first.standing, second.standing} != {first.standing}:
+        if _ratio(first, second) <= MOST_RESTATED:
+            yield Discrepancy("restated", sorted(values, key=_is_the_later_version))
+    elif first.element_id != second.element_id and _ratio(first, second) <= MOST_DISAGREED:
+        places = {first.element_id, second.element_id}
+        shared = [[f for f in same if f.element_id in places] for same in by_period.values()]
+        pairs = [pair for same in shared for pair in combinations(same, 2) if first not in pair]
+        agreeing = sum(_agree(*pair) for pair in pairs)
+        # With no other year to go by, the words alone must be telling.
+        is_named = (
+            len(name.stems) >= TELLING_WORDS and name.measures and _unqualified(first, second)
+        )
+        if 2 * agreeing > len(pairs) or (not pairs and is_named):
+            yield Discrepancy("disagrees", [first, second])
+
+
+def _is_the_later_version(fact: Fact) -> int:
+    return {"first_reported": 0, "restated": 2}.get(fact.standing, 1)
+
+
+def _unqualified(first: Fact, second: Fact) -> bool:
+    """Neither has a footnote, nor words after it that narrow it."""
+    return not any(
+        fact.notes or (fact.sentence and _stems(fact.label.column)) for fact in (first, second)
+    )
+
+
+def _same_table(
+    old: Fact, new: Fact, name: _Name, rows: dict[str, dict[tuple[_Name, _When], Fact]]
+) -> bool:
+    before, after = rows[old.element_id], rows[new.element_id]
+    if any(_agree(fact, after[key]) for key, fact in before.items() if key in after):
+        return True
+    if (title := _stems(old.label.title)) and title == _stems(new.label.title):
+        return True
+    return new.standing == "restated" or (
+        len(name.stems) >= TELLING_WORDS
+        and bool(name.measures)
+        and _ratio(old, new) <= MOST_DISAGREED
+    )
+
+
+def _agree(first: Fact, second: Fact) -> bool:
+    is_telling = min(first.digits, second.digits) >= TELLING_DIGITS
+    return is_telling and first.element_id != second.element_id and first.same_value(second)
+
+
+def _ratio(first: Fact, second: Fact) -> float:
+    times = units.factor(second.unit, first.unit) if first.unit != second.unit else 1
+    low, high = sorted([abs(first.value or 0), abs((second.value or 0) * (times or 0))])
+    return high / low if low else float("inf")
