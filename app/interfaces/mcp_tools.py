@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
-from itertools import islice
 from typing import Annotated
 
 from mcp.server import MCPServer
@@ -15,10 +14,8 @@ from mcp.types import ToolAnnotations
 from pydantic import BaseModel, Field
 
 from app.exhibit import Exhibit
-from app.interfaces.fact_schemas import FactOut
 from app.interfaces.schemas import AnswerOut, HitOut
 from app.use_cases import asking, browsing, searching
-from app.use_cases.facts import FactQuery, find_facts
 from app.use_cases.index_versions import active_version
 from app.use_cases.library import resolve_documents
 from app.use_cases.scoped_library import ScopedLibrary, resolve, with_facts
@@ -54,10 +51,6 @@ class NamedHit(HitOut):
 
 class Found(BaseModel):
     hits: list[NamedHit]
-
-
-class Facts(BaseModel):
-    items: list[FactOut]
 
 
 @dataclass(frozen=True)
@@ -125,24 +118,6 @@ class McpTools:
             citation.image_url = self.base_url + citation.image_url
         return answer
 
-    def facts(
-        self,
-        query: Annotated[str, Field(description="A measure, such as 'Scope 1 emissions'")],
-        documents: Documents = None,
-        collection: Collection = None,
-        period: Annotated[str, Field(description="Such as 2024 or 2022-2024")] = "",
-        unit: Annotated[str, Field(description="Only those that convert to this")] = "",
-        limit: Annotated[int, Field(ge=1, le=500)] = 50,
-    ) -> Facts:
-        """List a measure's values across companies and years, best match first, each with its
-        label, period, unit and page. It makes no claim: check the label and the basis."""
-        with _plain_errors():
-            asked = FactQuery(self._scope(documents, collection), query, period, unit)
-            items = [FactOut.of(each) for each in islice(find_facts(self.exhibit, asked), limit)]
-        for item in items:
-            item.url = self.base_url + item.url
-        return Facts(items=items)
-
     def view_element(self, element_id: str) -> list[str | Image]:
         """See a hit or citation as it is printed, with the text or data that was read from it."""
         with _plain_errors():
@@ -201,7 +176,7 @@ def build_server(exhibit: Exhibit, visible: Visible, base_url: str) -> MCPServer
     server = MCPServer("exhibit", version=version("exhibit-rag"), log_level=None)
     served = McpTools(exhibit, visible, base_url)
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    for tool in (served.list_documents, served.search, served.ask, served.facts):
+    for tool in (served.list_documents, served.search, served.ask):
         server.add_tool(tool, annotations=hints)
     for viewer in (served.view_element, served.view_page):
         server.add_tool(viewer, annotations=hints, structured_output=False)
