@@ -21,6 +21,7 @@ WEIGHTS = {
     "logo": 2,  # a line of the cover is the name alone
     "much used": 1,
     "used": 1,
+    "proper": 1,  # it opens the title of a report that says "we", and is no ordinary word there
     "cover": 1,
     "running header": 1,
     "file's title": 1,
@@ -35,6 +36,7 @@ FIRM_SIGNS = {"listed", "copyright", "release"}
 OWN_SIGNS = FIRM_SIGNS | {"owner", "speaker", "author", "logo", "web address", "legal form"}
 SURE, SURE_WITHOUT_A_TITLE, WORTH_ASKING, LEAD = 4, 8, 3, 2
 MUCH_USED_NAMES, MUCH_USED_TIMES, MUCH_USED_PAGES = 4, 3, 3
+PROPER_WORDS = 2
 MAX_CANDIDATES, MAX_SUGGESTIONS = 30, 3
 
 Key = tuple[str, ...]
@@ -79,6 +81,10 @@ def find_company(evidence: Evidence, title: str) -> Company:
             held.discard("cover")
             if places.uses(spellings[key], apart_from=naming):
                 held.add("used")
+            elif (
+                "owner" in held and evidence.speaks_for_itself and places.is_proper(spellings[key])
+            ):
+                held.add("proper")
     ranked = _ranked(signs)
     if not ranked:
         return Company()
@@ -128,7 +134,9 @@ def _candidates(evidence: Evidence, title: str) -> Iterator[tuple[str, str]]:
     for text in [title, *(line.text for line in evidence.cover)]:
         yield from ((name, "release") for name in names.RELEASE.findall(text))
     for text in [*headings, *evidence.running_headers, evidence.file.title]:
-        yield from ((name, "owner") for name in names.REPORT_OWNER.findall(text))
+        yield from (
+            (_owner(name, evidence.text), "owner") for name in names.REPORT_OWNER.findall(text)
+        )
     for text in [*(line.text for line in evidence.opening), *evidence.running_headers]:
         yield from ((name, "copyright") for name in names.COPYRIGHT.findall(text))
     if evidence.page_count >= MUCH_USED_PAGES:
@@ -141,6 +149,15 @@ def _candidates(evidence: Evidence, title: str) -> Iterator[tuple[str, str]]:
     speakers = Counter(name for way in names.SPEAKERS for name in way.findall(evidence.text))
     yield from ((name, "speaker") for name, _ in speakers.most_common(MUCH_USED_NAMES))
     yield from ((name, "late copyright") for name in names.COPYRIGHT.findall(evidence.text))
+
+
+def _owner(opening: str, text: str) -> str:
+    """In "Lark Mills Better Yarn Report", the name ends where it ends in the prose."""
+    words = opening.split()
+    openings = (" ".join(words[:count]) for count in range(len(words), 1, -1))
+    return next(
+        (n for n in openings if re.search(rf"{re.escape(n)}(?:['’]s| [a-z]|[,.])", text)), opening
+    )
 
 
 class _Places:
@@ -169,7 +186,13 @@ class _Places:
         if run_together in self._addresses:
             yield "web address"
         with_form = rf"{re.escape(spelling)}(?: Group)?{names.LEGAL_ENDING}"
-        if names.LEGAL_NAME.fullmatch(spelling) or re.search(with_form, self._text):
+        # In "Finch Norway Limited" the form is not Norway's.
+        before = (
+            self._text[max(0, m.start() - 40) : m.start()]
+            for m in re.finditer(with_form, self._text)
+        )
+        stands_alone = any(not re.search(rf"{names.NAME_WORD} (?:of )?$", each) for each in before)
+        if names.LEGAL_NAME.fullmatch(spelling) or stands_alone:
             yield "legal form"
 
     def uses(self, name: str, apart_from: list[str]) -> bool:
@@ -179,3 +202,8 @@ class _Places:
             text = text.replace(heading, "")
         spellings = re.findall(rf"\b{re.escape(name)}\b", text, re.IGNORECASE)
         return 2 * sum(map(str.islower, spellings)) < len(spellings)
+
+    def is_proper(self, name: str) -> bool:
+        """Its first word is never in lower case, and it is too short to hold a slogan."""
+        words = plain_words(name)
+        return len(words) <= PROPER_WORDS and not re.search(rf"\b{words[0]}\b", self._text)

@@ -15,14 +15,16 @@ from store.geometry import Box
 FIRST_PAGES = 3  # where a cover may stand: a filing can come behind a vendor's sheet
 RUNNING_PAGES = 3  # a line in the margin of this many pages is a running header
 HEADING_WORDS = 10
+SPEAKING_TIMES = 3
 
 REPORT_KIND = (
-    r"(?i:(?:annual|integrated|interim|quarterly|half[- ]year(?:ly)?|sustainability|sustainable"
+    r"(?:(?i:(?:annual|integrated|interim|quarterly|half[- ]year(?:ly)?|sustainability|sustainable"
     r"|esg|csr|tcfd|impact|climate|environment(?:al)?|citizenship|non-financial|progress"
-    r"|(?:corporate |social )*responsibility|responsible|net[- ]zero|transition)"
+    r"|(?:corporate |social |business )*responsibility|responsible|net[- ]zero|transition)"
     r",? (?:[\w&,]+ ){0,3}?"
     r"(?:report|review|plan|update|statement|supplement|data ?book|fact ?book|disclosures?)\b"
     r"|(?:universal )?registration document|proxy statement|investor presentation)"
+    r"|\b(?:Report|REPORT),? (?:FY? ?)?\d{2,4}\b)"
 )
 
 
@@ -69,6 +71,10 @@ class Evidence:
     @property
     def cover(self) -> list[Line]:
         return self.first_pages[0]
+
+    @cached_property
+    def speaks_for_itself(self) -> bool:
+        return len(re.findall(r"\b(?:[Ww]e|[Oo]ur)\b", self.text)) >= SPEAKING_TIMES
 
     @cached_property
     def opening(self) -> list[Line]:

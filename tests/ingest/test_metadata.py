@@ -198,3 +198,17 @@ def test_a_model_gives_a_listed_sector_and_frameworks_that_the_pages_name(reply,
     with ScriptedModel(reply) as server:
         assert asyncio.run(infer_profile(elements, Prompts(), server.client().complete)) == profile
     assert "We follow the Global" in server.requests[0].text
+
+
+@pytest.mark.parametrize(
+    ("title", "prose", "company"),
+    [
+        ("Lark Airways Environment and People Report 2023/24", "", "Lark Airways"),
+        ("Lark Mills Better Yarn Report 2023", "Lark Mills spins.", "Lark Mills"),
+        ("Lark Mills Better Yarn Report 2023", "", None),
+        ("Packaging Sustainability Report 2023", "Less packaging is better.", None),
+    ],
+)
+def test_a_report_that_says_we_is_named_by_its_title_unless_that_is_a_topic(title, prose, company):
+    speech = "We cut our emissions, and we mean to go on."
+    assert inferred(f"# {title}", speech, prose or ".").get("company") == company
