@@ -98,7 +98,7 @@ class _Reader:
         def name(heading: Heading) -> str:
             return heading.name if heading is dating else heading.text
 
-        row = name(line.name)
+        row = name(line.name) or "Total" * (line.is_total and not line.name.text)
         if at in self._columns.of_labels:
             row = read_heading(line.row.label).text
         elif re.search(r"\w{3}", line.unit.text):  # such as "employees" or "vs 2015"

@@ -29,8 +29,6 @@ class Group:
 class Boosting:
     rounds: int
     leaves: int
-    rising: Collection[str]  # features that can only raise a probability
-    falling: Collection[str]
 
 
 def fit_classifier(
@@ -90,14 +88,14 @@ def _boosted(rows: Any, groups: Sequence[Group], names: list[str], how: Boosting
 
     settings = {
         "objective": objective,
-        "learning_rate": 0.06,
+        "learning_rate": 0.1,
         "num_leaves": how.leaves,
         "max_depth": 7,
-        "min_sum_hessian_in_leaf": 2.0,
+        "min_sum_hessian_in_leaf": 1.0,
         "lambda_l2": 10,
         "feature_fraction": 0.35,
         "max_bin": 63,
-        "monotone_constraints": [(name in how.rising) - (name in how.falling) for name in names],
+        "extra_trees": True,
         "num_threads": 1,
         "seed": 0,
         "verbose": -1,

@@ -31,29 +31,9 @@ TAKEN_AWAY = 0.08  # of answerable questions, which are then asked again without
 
 MAY_BE_PRINTED = {"share": questions.A_SHARE, "sum": re.compile(r"(?i)\bcombined|together|plus\b")}
 
-_RISING = """score in_name in_path in_label in_any exactly_in_path rare_in_name rare_in_label pairs
-row_met name_met meaning path_meaning near_in_label least_near least_near_left lead
-lead_over_barred places_agreeing best_agreeing shared_in_path shared_in_any search_score
-change_as_asked share_as_asked rate_as_asked aim_as_asked unit_as_asked years_as_asked chance
-least_pooled least_probability mean_pooled joint names_as_asked sort_chance beside_value
-name_favour setting_favour setting_favour_least setting_favour_most of_the_largest lead_over_cells
-share_in_range one_table one_unit cause_as_asked its_sentence members_meaning"""
-_FALLING = """missing missing_most missing_from_label missing_from_label_most missing_but_beside
-missing_but_elsewhere missing_codes missing_names row_left column_left name_left_most numbered_left
-basis_left rank close_rivals years_old words_left words_left_most periods_unused opposed
-numbered_more numbered_less heading_left_most table_rank is_measured holds_a_value
-words_not_in_whole"""
-
-
-def _spelt(names: str) -> set[str]:
-    return {
-        form.format(name) for name in names.split() for form in ("{}", "{}_less_best", "its_{}")
-    }
-
-
-FACTS = Boosting(400, 24, _spelt(_RISING), _spelt(_FALLING))
-SENTENCES = replace(FACTS, rounds=220, leaves=10)
-ANSWERS = replace(FACTS, rounds=260, leaves=14)
+FACTS = Boosting(rounds=500, leaves=32)
+SENTENCES = Boosting(rounds=350, leaves=12)
+ANSWERS = Boosting(rounds=500, leaves=20)
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from generation.fitted.models import WordWeights
 from generation.plans.question import Question, Span
 from generation.plans.splitting import LEAST_WEIGHT
+from language.companies import short_name
 from language.words import stems_of
 
 _OPENER = re.compile(r"(?i)^\W*(?:(?:and|but|also|now|then|same|(?:what|how) about)\b\W*)+")
@@ -77,7 +78,7 @@ def _measure_for_pronoun(
 
 
 def _companies(question: Question) -> str:
-    return " and ".join(each.company for each in question.companies)
+    return " and ".join(short_name(each.company) for each in question.companies)
 
 
 def _periods(question: Question) -> str:

@@ -12,6 +12,7 @@ from generation.plans.executor import subject_of
 from generation.plans.plan import Selector, When
 from generation.plans.values import Value
 from generation.wording import ALTERNATIVES, alternative_of
+from language.companies import short_name
 from language.words import stems_of
 from store.answers import Answer, Citation
 
@@ -75,7 +76,7 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
 def _what_is_given(selector: Selector, matcher: Matcher) -> tuple[str, Candidate] | None:
     matches = matcher.match(selector)
     best = max((each.pooled for each in matches.candidates), default=0.0)
-    whose = f" by {selector.entity}" * bool(selector.entity)
+    whose = f" by {short_name(selector.entity)}" * bool(selector.entity)
     rivals = [
         each
         for each in matches.distinct

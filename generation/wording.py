@@ -13,6 +13,7 @@ from generation.plans.executor import Outcome
 from generation.plans.plan import Plan, Selector
 from generation.plans.question import Question
 from generation.plans.values import Value
+from language.companies import short_name
 from store.answers import Alternative, Answer, Citation, PlanStep, ResultItem, TracedNumber
 from store.facts import Fact
 
@@ -113,7 +114,7 @@ class _Writer:
                 fact = value.facts[0]
                 self._cite(fact)
                 self._say(
-                    f"{value.entity}: "
+                    f"{short_name(value.entity)}: "
                     * (bool(value.entity) and (name_report or len(outcome.values) > 1))
                 )
                 self._say(f"{word}. " * (word != fact.label.row) + f"“{fact.sentence}” ")
@@ -187,7 +188,7 @@ class _Writer:
             same = list(run)
             fact = same[0].facts[0]
             if fact.sentence:
-                self._say(f"{same[0].entity}: " * bool(same[0].entity))
+                self._say(f"{short_name(same[0].entity)}: " * bool(same[0].entity))
             else:
                 self._say(f"{_whose(same[0])} {_was(same[0])} ")
             for at, value in enumerate(same):
@@ -221,11 +222,10 @@ def _whose(value: Value) -> str:
     subject = value.subject
     if not value.entity:
         return subject[:1].upper() + subject[1:]
+    name = short_name(value.entity)
     is_plain = subject[1:].islower() and not re.match(r"\w+ \d", subject)
-    return (
-        f"{value.entity}'{'s' * (not value.entity.endswith('s'))} "
-        f"{subject.lower() if is_plain else subject}"
-    )
+    owner = f"{name}'" if name.endswith("s") else f"{name}'s"
+    return f"{owner} {subject.lower() if is_plain else subject}"
 
 
 def _was(value: Value) -> str:

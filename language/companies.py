@@ -28,6 +28,16 @@ def name_words(company: str) -> tuple[str, ...]:
     return tuple("&" if word == "and" else _POSSESSIVE.sub("", word) for word in words)
 
 
+def short_name(company: str) -> str:
+    """As people say it: "Netflix" for "Netflix, Inc."."""
+    words = company.split()
+    while words[1:] and (
+        fold(words[-1]).replace(".", "").strip(",") in LEGAL_WORDS or words[-1] == "&"
+    ):
+        words.pop()
+    return " ".join(words).rstrip(",")
+
+
 def same_company(one: str, other: str) -> bool:
     return bool(name_words(one)) and "".join(name_words(one)) == "".join(name_words(other))
 

@@ -27,10 +27,10 @@ FALL = _any_of(
 )
 CHANGE = _any_of(
     rf"chang\w+|variance|variation|var|movement|yoy|y/y|year[ -]o(?:n|ver)[ -]year|vs|versus"
-    rf"|delta|Δ|difference|{RISE.pattern}|{FALL.pattern}"
+    rf"|delta|Δ|improv\w+|compared?|difference|{RISE.pattern}|{FALL.pattern}"
 )
 CHANGE_HEADING = _any_of(
-    r"changes?|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|difference|growth"
+    r"changes?|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|improv\w+|compared?|difference|growth"
     r"|increase|decrease|reduction"
 )
 CHANGE_ROW = re.compile(

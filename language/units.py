@@ -151,8 +151,8 @@ UNIT = rf"(?:{_UNIT})(?: ?{_SUBSTANCE})?"
 _END = r"(?![^\W_]|[³²])"
 _BASE = rf"(?P<base>{_UNIT}|{CURRENCY})(?:[ .]?(?:of )?(?P<of>{_SUBSTANCE})|(?<=[%$€£¥])|{_END})"
 PER = (
-    rf"(?: ?/ ?| per (?!cent\b))(?P<per>(?:(?:{SCALE}|{_THOUSANDS}) ?)?"
-    rf"(?:(?:{CURRENCY}) ?(?:{SCALE}|[kKmMB])?{_END}"
+    rf"(?: ?/ ?| per (?!cent\b))(?P<per>(?:(?:{_MYRIADS}|{SCALE}|{_THOUSANDS}) ?)?"
+    rf"(?:(?:{CURRENCY}) ?(?:{_MYRIADS}|{SCALE}|[kKmMB])?{_END}"
     rf"|(?:{_UNIT})(?: ?(?:of )?{_SUBSTANCE}|{_END})|[^\W\d_]{{2,}}))"
 )
 AFTER_A_NUMBER = re.compile(rf"{_BASE}(?:(?<![%％]){PER})?")
@@ -160,7 +160,8 @@ _IN_A_HEADING = re.compile(
     rf"(?<![^\W_])(?<![’'])(?:(?P<before>(?:(?<=[(\[])|(?<=: )|^)(?:{_MYRIADS})"
     rf"|{SCALE}(?!s)|(?<!\d,){_THOUSANDS}|[kKMB](?=[$€£]|EUR|USD|SEK))\.?"
     rf" ?(?:of )?)?(?:(?P<money>{CURRENCY}|(?<=[kKMB])(?:EUR|USD|SEK))"
-    rf"(?:,? (?:amounts )?in)? ?(?P<after>{SCALE}|{_THOUSANDS}|MM|[kKmMbB](?! ?\d))?{_END}"
+    rf"(?:,? (?:amounts )?in)? ?(?P<after>{_MYRIADS}|{SCALE}|{_THOUSANDS}|MM"
+    rf"|[kKmMbB](?! ?\d))?{_END}"
     rf"|{_BASE})(?:(?<![%％]){PER})?"
 )
 _CURRENCY = re.compile(rf"(?<!\w)(?:{CURRENCY})(?![^\W\d])")
@@ -229,7 +230,7 @@ def written(base: str, substance: str | None = None, per: str | None = None) -> 
         inner = _IN_A_HEADING.fullmatch(per)
         scale = scale_of(inner["before"] or inner["after"] or "") if inner else 1
         name = written(inner["money"] or inner["base"], inner["of"]) if inner else per.lower()
-        unit += f"/{SCALE_NAMES.get(scale, '')} {name}".replace("/ ", "/")
+        unit += f"/{SCALE_NAMES.get(scale, scale)} {name}" if scale > 1 else f"/{name}"
     return unit
 
 
@@ -313,7 +314,8 @@ def _parts(unit: str) -> tuple[str, str, str]:
 
 def _unscaled(per: str) -> tuple[int, str]:
     word, _, rest = per.partition(" ")
-    return (SCALE_WORDS[word], rest) if word in SCALE_WORDS else (1, per)
+    scale = int(word) if word.isdecimal() else SCALE_WORDS.get(word)
+    return (scale, rest) if scale else (1, per)
 
 
 def _base_factor(base: str, wanted: str) -> float | None:

@@ -58,7 +58,7 @@ def words_of(text: str) -> list[Word]:
         elif found["numbers"] or found["unspaced"]:
             words += _numbered(found) if found["numbers"] else _pairs(found)
             negation = None
-        elif found[0] == "US" or folded not in FUNCTION_WORDS:
+        elif found[0] == "US" or _is_a_letter_name(found) or folded not in FUNCTION_WORDS:
             start = (negation or found).start()
             root = _root(folded)
             words.append(
@@ -91,6 +91,11 @@ def _folded(word: str) -> str:
 def _root(word: str) -> str:
     bare = re.sub(r"[-,]|\.(?!\d)", "", word)
     return _OWN_STEMS.get(bare) or stem(_BRITISH.sub("iz", bare))
+
+
+def _is_a_letter_name(found: re.Match[str]) -> bool:
+    """The "A" of "Plant A"."""
+    return found[0] == "A" and found.string[: found.start()][-2:-1].isalpha()
 
 
 def _numbered(found: re.Match[str]) -> list[Word]:

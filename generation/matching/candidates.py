@@ -19,7 +19,7 @@ from language.periods import years_in
 from language.words import numbered_in, stems_of
 from store.facts import Fact
 
-Bar = Literal["", "period", "target", "unit", "doubt", "superseded"]
+Bar = Literal["", "period", "target", "sort", "unit", "doubt", "superseded"]
 
 SHORTLIST = 18
 LOOKED_AT = 120
@@ -86,7 +86,7 @@ class Found:
 
     @cached_property
     def latest_year(self) -> int | None:
-        """For a document that does not say what year it is of."""
+        """A report's figures may end before its own year, which may not be known either."""
         facts = (fact for each in self.series for fact in each.facts)
         return max(
             (f.year for f in facts if f.year and f.source == "cell" and f.standing == "actual"),
@@ -180,26 +180,40 @@ def _bar(candidate: Candidate, selector: Selector, question: Question) -> Bar:
         return "period" if repeats else ""
     if not facts or any(fact.is_blank for fact in facts):
         return "period"
-    wants_number = question.stated or question.opening in ("how_many", "how_much")
-    if wants_number and not any(map(str.isdigit, facts[0].printed)) and facts[0].value is None:
-        return "period"
     if any("in_doubt" in fact.support for fact in facts):
         return "doubt"
     year = candidate.report_year
     ahead = facts[-1].standing == "forecast" and year and (facts[-1].year or 0) > year
     if not question.wants_aim and (ahead or any(fact.standing == "target" for fact in facts)):
         return "target"
-    asked, given = question.stated.unit if question.stated else "", facts[0].unit
+    if _is_another_sort(facts[0], selector, question):
+        return "sort"
+    return "" if selector.query or _can_be_in_unit_asked(facts[0], selector, question) else "unit"
+
+
+def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool:
+    """A rise for a level, a word for a number, or a torque for a count."""
     if (
-        asked
-        and given
-        and not selector.query
-        and not (selector.is_operand and units.kind_of(asked) in ("share", "points"))
+        fact.is_change
+        and fact.standing == "actual"
+        and selector.sought != "change"
+        and not question.speaks_of_change
     ):
-        unlike = units.kind_of(asked) != units.kind_of(given)
-        if unlike or (units.is_money(asked) and not units.alike(asked, given)):
-            return "unit"
-    return ""
+        return True
+    if fact.value is None and not any(map(str.isdigit, fact.printed)):
+        return bool(question.stated) or question.opening in ("how_many", "how_much")
+    counts = question.opening == "how_many" and not (question.stated or selector.is_operand)
+    return counts and units.kind_of(fact.unit) not in ("", "share", "time")
+
+
+def _can_be_in_unit_asked(fact: Fact, selector: Selector, question: Question) -> bool:
+    asked = question.stated.unit if question.stated else ""
+    is_of_the_result = selector.is_operand and units.kind_of(asked) in ("share", "points")
+    if is_of_the_result or not (asked and fact.unit):
+        return True
+    if units.is_money(asked):
+        return units.alike(asked, fact.unit)
+    return units.kind_of(asked) == units.kind_of(fact.unit)
 
 
 def _supersede(candidates: Sequence[Candidate]) -> None:

@@ -28,7 +28,7 @@ def facts_for(series: Series, when: When, report_year: int | None) -> list[Fact]
     dated = _by_period(series, report_year)
     if when.years_back:
         latest = dated[-1].year if dated else None
-        year = report_year if report_year and when.years_back != (0,) else latest
+        year = latest if dated[1:] else report_year
         if when.years_back == (0,) or not year:
             return dated[-1:] * (when.years_back == (0,))
         return facts_for(

@@ -105,7 +105,9 @@ class Describer:
         fact, series, question = candidate.facts[-1], candidate.series, self.question
         sort, asked = sort_of(fact), question.stated.unit if question.stated else ""
         other_years = {p.year for p in question.periods} - {f.year for f in candidate.facts}
-        latest = candidate.report_year or self.labels.found.latest_year
+        latest = min(
+            filter(None, [candidate.report_year, self.labels.found.latest_year]), default=0
+        )
         same_unit = (
             1 if asked == fact.unit else 0.5 if fact.unit and units.factor(fact.unit, asked) else -1
         )

@@ -13,6 +13,7 @@ from generation.plans.plan import Operation, Plan, Selector, When
 from generation.plans.question import Limit, Question
 from generation.plans.values import Incomparable, Value
 from language import questions, units
+from language.companies import short_name
 from store.facts import Fact
 
 Binding = Mapping[Selector, Candidate]
@@ -63,7 +64,12 @@ def _outcome(plan: Plan, run: "_Run", question: Question) -> Outcome:
 
 def names_of(values: Sequence[Value], among: Sequence[Value]) -> list[str]:
     """What tells each from the others: its company, its row or its period."""
-    for name in (attrgetter("entity"), attrgetter("subject"), _year, attrgetter("period")):
+    for name in (
+        lambda value: short_name(value.entity),
+        attrgetter("subject"),
+        _year,
+        attrgetter("period"),
+    ):
         if len(set(map(name, among))) == len(among):
             return list(map(name, values))
     raise Unfit

@@ -146,6 +146,12 @@ class Question:
         return rise if rise != fall else None
 
     @cached_property
+    def speaks_of_change(self) -> bool:
+        return any(
+            words.search(self.text) for words in (standing.CHANGE, standing.MORE, standing.LESS)
+        )
+
+    @cached_property
     def wants_aim(self) -> bool:
         due = any(self.text[: m.span[0]].lower().endswith("by ") for m in self.mentions)
         return due or bool(standing.AIM.search(self.text) or standing.FORECAST.search(self.text))

@@ -1,0 +1,70 @@
+import pytest
+
+from generation.plans.values import Value
+from store.documents import Document
+from tests.generation.elements import facts, figure, passage
+
+REPORT = Document("r", "r.pdf", metadata={"year": "2023"})
+
+
+def stated(text, make=passage):
+    return facts(make(*text.split("\n"), document=REPORT))
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("Sales were $5m in 2023, up from $4m in 2021.", [(5e6, 2023), (4e6, 2021)]),
+        ("Emissions were 40 kt in 2023, down from 55 kt.", [(40, 2023), (55, 2022)]),
+        ("Costs were $3 and $2 in 2019 and 2018, respectively.", [(3, 2019), (2, 2018)]),
+        ("In 2021 we audited 61 suppliers.", [(61, 2021)]),
+        ("The board has eleven directors.", [(11, None)]),
+        ("See Note 7, ISO 14001 and Scope 1 and 2 on page 12.", []),
+    ],
+)
+def test_each_value_has_its_own_year(text, values):
+    assert [(each.value, each.year) for each in stated(text)] == values
+
+
+@pytest.mark.parametrize(
+    ("text", "standing", "is_change"),
+    [
+        ("We aim for 100% renewable electricity.", "target", False),
+        ("We will reach 100% renewable electricity by 2035.", "target", False),
+        ("We expect revenue of $6 billion in 2025.", "forecast", False),
+        ("Revenue increased by $31 million.", "actual", True),
+        ("Revenue increased to $31 million.", "actual", False),
+    ],
+)
+def test_aims_and_changes_are_told_from_levels(text, standing, is_change):
+    (fact,) = stated(text)
+    assert (fact.standing, fact.is_change) == (standing, is_change)
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("Fuel makes up ~40% of our emissions.", "about 40%"),
+        ("The pump moves 730 litres per minute.", "730 l/min"),
+        ("We plan to spend $5-6bn on it.", "$5-6bn"),
+        ("The fine was HK$5m.", "HKD 5 million"),
+    ],
+)
+def test_a_value_keeps_its_hedge_its_range_and_its_unit(text, shown):
+    assert [Value.of(fact).text for fact in stated(text)] == [shown]
+
+
+def test_a_headline_number_is_of_the_year_after_the_one_beside_it():
+    now, before = stated("$425m\nTotal spend\n(2022: $299m)", figure)
+    assert (now.year, before.year, before.label) == (2023, 2022, now.label)
+
+
+def test_a_fact_is_cited_on_the_lines_of_its_sentence():
+    (fact,) = stated(
+        "Keep the work area dry and tidy at all times.\n"
+        "Under continuous duty the rotor must be ser-\n"
+        "viced after 805 hours whatever the load is.\n"
+        "Keep a record of each service with the unit."
+    )
+    assert (fact.place.box.y0, fact.place.box.y1) == pytest.approx((0.12, 0.155))
+    assert fact.citation().quote.startswith("Under continuous duty the rotor must be serviced")
