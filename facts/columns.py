@@ -14,7 +14,7 @@ from store.grids import Row, cell_markdown, grid
 MOSTLY = 0.5
 _OF_UNITS = re.compile(r"(?i)\b(?:units?(?: of measure\w*)?|uom|einheit|unité)$")
 _OF_REFERENCES = re.compile(r"(?i)notes?|pages?|ref(?:erence)?s?\.?")
-_A_MULTIPLE = re.compile(r"1(?:0|00)?(?:[, ]000| million| billion) ?\D")
+_A_MULTIPLE = re.compile(r"\D{0,4}1(?:0|00)?(?:[, ]000 ?\D| (?:m|b|tr)illion)")
 _SAYS_NOTHING = re.compile(r"(?i)(?:\W|\d{1,2}\b|results?|actuals?|values?|amounts?|pro forma)*")
 
 

@@ -17,9 +17,10 @@ from generation.gathering import Gathered
 from generation.library import Library
 from generation.matching.features import SORTS, sort_cues, sort_of
 from generation.matching.matcher import Matcher
-from generation.plans.choosing import options_of, readings_for
+from generation.plans.choosing import options_of, readings_for, weighed
 from generation.plans.readings import LEAST_CHANCE
 from language import questions, standing
+from language.words import stems_of
 
 SINGLE_TABLES = ("gri", "tat")  # their questions all have answers, and few near misses
 MADE_UP_REPORTS = "made-up"
@@ -27,7 +28,15 @@ SINGLE_TABLE_WEIGHT = 0.6
 UNMATCHED_WEIGHT = 0.6
 UNSEEN_HEADING = 0.35
 CLOSE_RIVAL = 0.15
-TAKEN_AWAY = 0.08  # of answerable questions, which are then asked again without their fact
+TAKEN_AWAY = 0.12  # of answerable questions, which are then asked again without their fact
+
+# Too rare in the questions to be learnt, and hardly ever part of a label.
+OF_ASKING = stems_of(
+    """versus vs minus plus compared together combined separately altogether faster slower quicker
+    terms bigger smaller larger fewer fewest biggest smallest grew grown rose fell shrank dropped
+    climbed moved far roughly approximately exactly overall according disclosed stated"""
+)
+ASKING_VOTES = 8
 
 MAY_BE_PRINTED = {"share": questions.A_SHARE, "sum": re.compile(r"(?i)\bcombined|together|plus\b")}
 
@@ -102,6 +111,10 @@ def fit_words(cases: Sequence[Case], models: Models) -> tuple[Models, list[Class
             if not each.selector.quotes:
                 cues = sort_cues(each.selector, matcher.question)
                 sorts.append(Asked(cues, {sort_of(c.facts[0]) for c in each.right}, example.fold))
+    for table in ("asked", "computed"):
+        seen[table] += [
+            (str(vote), stem, 0.0) for stem in OF_ASKING for vote in range(ASKING_VOTES)
+        ]
     unseen = {
         "headed": UNSEEN_HEADING,
         "favoured": float(np.mean([s for *_, s in seen["favoured"]])),
@@ -168,22 +181,18 @@ def fit_matchers(
 
 
 def fit_answers(cases: Sequence[Case], by_fold: Sequence[Models]) -> tuple[Trees, list[Trial]]:
-    groups, agreements = [], []
+    groups, choices = [], []
     for case in cases:
         options = options_of(case.matcher(by_fold[case.example.fold])).options
         right = [case.example.is_right(option.outcome) for option in options]
         groups.append(Group([o.features for o in options], right, case.example.fold, case.weight))
-        agreements.append(np.array([[a.agrees_with(b) for b in options] for a in options]))
+        choices.append(options)
     *fitted, whole = fit_trees(groups, ANSWERS, FOLDS)
     trials = []
-    for case, group, agree in zip(cases, groups, agreements, strict=True):
-        if not group.rows:
-            trials.append(Trial(case, 0.0, False))
-            continue
-        chances_of = np.array(fitted[group.fold](group.rows))
-        pooled = agree @ chances_of
-        shown = int(np.argmax(chances_of * agree[np.argmax(pooled)]))
-        trials.append(Trial(case, float(pooled.max()), group.right[shown]))
+    for case, options in zip(cases, choices, strict=True):
+        best = next(iter(weighed(options, fitted[case.example.fold])), None)
+        is_right = best is not None and case.example.is_right(best.outcome)
+        trials.append(Trial(case, best.pooled if best else 0.0, is_right))
     return whole, trials
 
 

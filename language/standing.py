@@ -1,6 +1,7 @@
 """Words that say what sort of value is meant: an aim, a change, or one on a narrower basis."""
 
 import re
+from collections.abc import Collection
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -51,6 +52,11 @@ LESS = _any_of(
     r"less|(?<!at )least|low(?:er|est)|small(?:er|est)|few(?:er|est)|min(?:imum)?|bottom\w*|below"
     r"|under|slow(?:er|est)|trough|weake\w+"
 )
+OUTGOING = _any_of(
+    r"expenses?|costs?|paid|payments?|expenditures?|capex|(?:re)?purchases?|repayments?|additions"
+    r"|acquisitions?|buybacks?"
+)
+_RIVAL_BASES = ({"market-based", "location-based"}, {"basic", "diluted"})
 _BASIS = _any_of(
     r"(?:market|location)[ -]based|equity (?:basis|share)|(?:operational|financial) control"
     r"|like[ -]for[ -]like|non-gaap|pro forma|adjusted|underlying|organic|constant currency"
@@ -61,3 +67,9 @@ _BASIS = _any_of(
 def basis_in(text: str) -> tuple[str, ...]:
     found = (words.lower().replace(" based", "-based") for words in _BASIS.findall(text))
     return tuple(dict.fromkeys(found))
+
+
+def contradict(asked: Collection[str], given: Collection[str]) -> bool:
+    """Each has one of two bases that exclude each other, and not the same one."""
+    sides = ((pair.intersection(asked), pair.intersection(given)) for pair in _RIVAL_BASES)
+    return any(len(ours) == len(theirs) == 1 and ours != theirs for ours, theirs in sides)

@@ -127,6 +127,8 @@ _BASES = {
     "°F": _Base("fahrenheit", "", "℉|[º°] ?F"),
     **{name: _Base(name, "") for name in ("rpm", "dB", "ppm", "KB", "MB", "GB", "TB")},
 }
+_NAMED_MEASURES = ("torque", "pressure", "voltage", "frequency", "area", "length")
+_MEASURES = {"celsius": "temperature", "fahrenheit": "temperature", "rpm": "speed", "dB": "noise"}
 # These are also words, initials or parts of a date, so a heading must set them apart as its unit.
 _ALSO_WORDS = re.compile(r"\w|ha|ms|bar|min|toe|pp|mm|MB|TB|GB|GL|ML|Pa|Rs|SAR|(?i:ton|years?|days?"
                          r"|weeks?|months?|seconds?|annum|mile|acre|inch)")  # fmt: skip
@@ -257,6 +259,12 @@ def kind_of(unit: str) -> str:
     """What it measures, such as "mass", "money" or "share". Empty for no unit."""
     base = _parts(unit)[0]
     return "money" if base in CURRENCIES else _BASES[base].kind if base in _BASES else base
+
+
+def measure_of(unit: str) -> str:
+    """The word that a question would use where the page has only the unit: "torque" for Nm."""
+    kind = kind_of(unit)
+    return _MEASURES.get(kind, kind if kind in _NAMED_MEASURES else "")
 
 
 def is_known(unit: str) -> bool:

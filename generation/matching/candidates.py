@@ -1,5 +1,6 @@
 """The few series that could be what a selector asks for."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +15,7 @@ from generation.matching.overlap import Overlap
 from generation.matching.series import Series
 from generation.plans.plan import Selector
 from generation.plans.question import Question
-from language import units
+from language import standing, units
 from language.periods import years_in
 from language.words import numbered_in, stems_of
 from store.facts import Fact
@@ -28,6 +29,7 @@ LABEL_WORTH = 0.35
 RANK_WORTH = 0.15
 PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
+_OF_GASES = re.compile(r"(?i)emi[st]|ghg|gas|carbon|co[2₂]|scope|footprint|offset|abat|\bs[123]\b")
 
 
 @dataclass(eq=False)
@@ -116,12 +118,16 @@ def shortlist(
     candidates: list[Candidate] = []
     room = SHORTLIST
     numbered = numbered_in(selector.words[at].stem for at in selector.own)
+    basis = standing.basis_in(" ".join(selector.words[at].text for at in selector.own))
     for at in np.argsort(-scores, kind="stable")[:LOOKED_AT].tolist():
         rank = found.ranks[at]
         candidate = Candidate(found.series[at], found.evidence[rank], rank, at, float(scores[at]))
         if selector.sought == "change" and not candidate.series.first.is_change:
             continue
-        if not selector.quotes and _is_another(numbered, candidate.series):
+        if not selector.quotes and (
+            _is_another(numbered, candidate.series)
+            or standing.contradict(basis, candidate.series.first.basis)
+        ):
             continue
         _date(candidate, selector)
         candidate.bar = _bar(candidate, selector, question)
@@ -213,6 +219,8 @@ def _can_be_in_unit_asked(fact: Fact, selector: Selector, question: Question) ->
         return True
     if units.is_money(asked):
         return units.alike(asked, fact.unit)
+    if " CO2" in fact.unit and not _OF_GASES.search(question.text):
+        return False  # tonnes of ore are not its emissions
     return units.kind_of(asked) == units.kind_of(fact.unit)
 
 

@@ -8,6 +8,7 @@ from language.periods import Period, meets, years_in
 from store.facts import Fact
 
 _PREFERRED = {"restated": 1, "first_reported": -1}
+_DATED_BY = ("year", "month", "part")
 
 
 def facts_for(series: Series, when: When, report_year: int | None) -> list[Fact]:
@@ -39,6 +40,12 @@ def facts_for(series: Series, when: When, report_year: int | None) -> list[Fact]
         return (valued or dated)[-1:]
     dated = [fact for fact in dated if fact.value is not None]
     return dated[-when.latest :] if len(dated) >= max(2, when.latest) else []
+
+
+def of_one_period(facts: Sequence[Fact]) -> bool:
+    """As far as each is dated. A balance has a day, and the flow beside it a length."""
+    periods = [fact.period for fact in facts if fact.period]
+    return all(len({getattr(p, name) for p in periods} - {0, ""}) < 2 for name in _DATED_BY)
 
 
 def versions_of(fact: Fact, series: Series) -> list[Fact]:

@@ -119,6 +119,7 @@ class Describer:
             "says_total": "total" in (*series.stems[0], *series.stems[1]),
             "is_part": series.whole is not None,
             "is_change": fact.is_change,
+            "under_changes": any(map(standing.CHANGE_HEADING.search, series.label.groups)),
             "change_as_asked": fact.is_change == self._asked["asks_change"],
             "share_as_asked": (sort == "share") == self._asked["asks_share"],
             "rate_as_asked": units.is_rate(fact.unit) == self._asked["asks_rate"],

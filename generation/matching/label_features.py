@@ -1,6 +1,6 @@
 """How a candidate's words fit a selector's, both ways. None of this is a score of its own."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -12,6 +12,8 @@ from generation.fitted.models import Floats, Models
 from generation.matching.candidates import Candidate, Found
 from generation.matching.overlap import Overlap
 from generation.plans.plan import Selector
+from language.glossary import Glossary
+from language.places import PLACES
 from language.words import numbered_in, opposite, stems_of
 
 Row = dict[str, float]
@@ -31,6 +33,7 @@ class LabelFit:
     overlap: Overlap
     weights: Floats  # of all the selector's words, its own or not
     models: Models
+    glossary: Glossary
     embed: Callable[[str], NDArray[np.float32]]
 
     def of(self, candidate: Candidate) -> Row:
@@ -191,16 +194,24 @@ class LabelFit:
             if strength
         }
         families = {stem.rstrip("0123456789") for stem in given}
+        group = stems_of(series.label.groups[-1]) if series.label.groups else ()
         return {
             "numbered_left": len(numbered_in(stems) - met.keys()),
             "numbered_more": len(given - asked) * bool(asked),
             "numbered_less": sum(
                 s.rstrip("0123456789") in families for s in asked - given - implied
             ),
+            "places_left": len(PLACES.intersection((*stems, *group)) - met.keys()),
+            "names_another": self._names_another(stems, met.keys()),
             "opposed": sum(
                 opposite(s) in (*stems, *series.stems[2]) and s not in met for s in self._stems
             ),
         }
+
+    def _names_another(self, stems: tuple[str, ...], met: Set[str]) -> bool:
+        """The glossary knows "deferred revenue" as a measure of its own."""
+        names = ({*stems[k.at.start : k.at.stop]} - {"total"} for k in self.glossary.known(stems))
+        return any(name & met and name - met for name in names)
 
     def _meaning(self, candidate: Candidate) -> Row:
         series, met = candidate.series, self.overlap.met[candidate.at]

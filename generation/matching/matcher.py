@@ -85,8 +85,9 @@ class Matcher:
                 else selector.naming(self.weights_for(selector))
             )
             found, overlap = self.found(selector), self.overlap(selector)
+            glossary, embed = self.library.glossary, self.library.embed
             labels = LabelFit(
-                selector, phrase, found, overlap, weights, self.models, self.library.embed
+                selector, phrase, found, overlap, weights, self.models, glossary, embed
             )
             Describer(selector, self.question, labels).describe(matches.candidates, matches.barred)
         return matches

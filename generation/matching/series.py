@@ -9,7 +9,7 @@ from itertools import pairwise
 from facts.headings import section_of, support_of
 from facts.sentences import Sentence, sentences_of
 from generation.evidence import Evidence
-from language import standing
+from language import standing, units
 from language.marks import split_marks
 from language.periods import Period, find_periods
 from language.questions import POINTS_BACK
@@ -27,6 +27,10 @@ MAX_ROWS = 40  # a longer list is no answer
 _VERSION = re.compile(
     rf"(?i)(?:\bas )?(?:{standing.RESTATED.pattern}|{standing.FIRST_REPORTED.pattern}"
     r"|\b(?:as reported|actuals?|(?:un)?audited)\b)"
+)
+_A_TOTAL = re.compile(
+    r"(?i)^\W*(?:(?:grand |sub-?)?total|(?:all|whole|consolidated|worldwide|group|overall)\b)"
+    r"|total\W*$"
 )
 _ASIDE = re.compile(r"\([^()]{12,}\)")
 
@@ -48,7 +52,7 @@ class Series:
     def stems(self) -> tuple[tuple[str, ...], ...]:
         """For each of `FIELDS`."""
         label = self.label
-        title = f"{label.title} | {self.first.unit}"
+        title = f"{label.title} | {self.first.unit} | {units.measure_of(self.first.unit)}"
         return tuple(
             map(
                 stems_of,
@@ -93,15 +97,15 @@ class Series:
 def value_series(evidence: Evidence) -> list[Series]:
     element = evidence.element
     by_key: dict[object, Series] = {}
-    units: dict[Label, str] = {}
+    unit_of: dict[Label, str] = {}
     for fact in sorted(evidence.facts, key=lambda fact: fact.value is None):
         if fact.standing == "struck_out":
             continue
         label = replace(
             fact.label, row=_unversioned(fact.label.row), column=_unversioned(fact.label.column)
         )
-        unit = fact.unit if fact.value is not None else units.get(label, "")
-        units.setdefault(label, unit)
+        unit = fact.unit if fact.value is not None else unit_of.get(label, "")
+        unit_of.setdefault(label, unit)
         key = (label, unit, fact.is_change, fact.sentence, fact.sentence and fact.standing)
         if key not in by_key:
             around = " ".join(
@@ -123,7 +127,7 @@ def row_sets(series: Sequence[Series]) -> Iterator[Series]:
         label, fact = each.label, each.first
         if fact.sentence or fact.is_change or all(f.value is None for f in each.facts):
             continue
-        bare_total = fact.is_total and re.match(r"(?i)\W*(?:grand |sub-?)?total", label.row)
+        bare_total = (fact.is_total or label.row.endswith("total")) and _A_TOTAL.search(label.row)
         if not bare_total and label.row:
             sets.setdefault((replace(label, row=""), fact.unit, True), []).append(
                 replace(each, name=label.row)

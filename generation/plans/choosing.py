@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice, product
 
-from generation.fitted.models import Features
+from generation.fitted.models import Features, Trees
 from generation.matching.candidates import Candidate
 from generation.matching.matcher import Matcher
 from generation.plans.executor import Binding, Outcome, Unfit, execute
@@ -37,6 +37,14 @@ class Option:
             return bool(mine.words) and mine.words == theirs.words
         return all(a.same_as(b) for a, b in zip(mine.values, theirs.values, strict=True))
 
+    def backs(self, other: "Option") -> bool:
+        """A quotation backs a likelier value from the same sentence, whose answer quotes it too."""
+        sentences = [fact.sentence for fact in other.outcome.facts]
+        quotes_it = self.reading.plan.operation == "text" and len(sentences) == 1 and sentences[0]
+        if quotes_it and not other.outcome.words and self.probability <= other.probability:
+            return sentences[0] in self.outcome.words[0]
+        return self.agrees_with(other)
+
 
 @dataclass(frozen=True)
 class Choice:
@@ -50,17 +58,17 @@ class Choice:
 
 def choose(matcher: Matcher) -> Choice:
     choice = options_of(matcher)
-    options = choice.options
-    for option, probability in zip(
-        options, matcher.models.answers([o.features for o in options]), strict=True
-    ):
+    return Choice(weighed(choice.options, matcher.models.answers), choice.refusals)
+
+
+def weighed(options: Sequence[Option], trees: Trees) -> list[Option]:
+    """The likeliest result first."""
+    for option, probability in zip(options, trees([o.features for o in options]), strict=True):
         option.probability = probability
     for option in options:
-        option.pooled = sum(other.probability for other in options if other.agrees_with(option))
-    if options:
-        best = max(options, key=lambda option: option.pooled)
-        options.sort(key=lambda option: (not option.agrees_with(best), -option.probability))
-    return choice
+        option.pooled = sum(other.probability for other in options if other.backs(option))
+    best = max(options, key=lambda option: option.pooled, default=None)
+    return sorted(options, key=lambda o: (not (best and o.agrees_with(best)), -o.probability))
 
 
 def readings_for(matcher: Matcher, chances: Mapping[str, float]) -> list[Reading]:

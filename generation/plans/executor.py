@@ -1,19 +1,20 @@
 """A plan and the facts that were matched to it give a result."""
 
 import math
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 
 from generation.matching.candidates import Candidate
-from generation.matching.dating import facts_for
+from generation.matching.dating import facts_for, of_one_period
+from generation.matching.series import Series
 from generation.plans import values as arithmetic
 from generation.plans.plan import Operation, Plan, Selector, When
 from generation.plans.question import Limit, Question
 from generation.plans.values import Incomparable, Value
-from language import questions, units
+from language import questions, standing, units
 from language.companies import short_name
+from language.words import stems_of
 from store.facts import Fact
 
 Binding = Mapping[Selector, Candidate]
@@ -55,11 +56,21 @@ def _outcome(plan: Plan, run: "_Run", question: Question) -> Outcome:
         quoted = run.operands(plan)
         words = [value.facts[0].printed for value in quoted]
         if plan.operation == "confirm":
-            words = ["No" if questions.A_DENIAL.search(sentence) else "Yes" for sentence in words]
+            words = [_verdict(sentence, question) for sentence in words]
         return Outcome(quoted, words=words)
     if plan.operation in ("highest", "lowest", "rank", "count", "compare", "list"):
         return _compared(plan, [run.in_unit_asked(v) for v in run.operands(plan)], question)
     return Outcome([run.in_unit_asked(value) for value in run.values(plan)])
+
+
+def _verdict(sentence: str, question: Question) -> str:
+    """ "Does not tolerate child labour" has a denial, and is no "No" to having a policy on it."""
+    denied = [
+        stems_of(sentence[found.end() :])[:1] for found in questions.A_DENIAL.finditer(sentence)
+    ]
+    if len(denied) > 1 or (denied and not {word.stem for word in question.words} & {*denied[0]}):
+        raise Unfit
+    return "No" if denied else "Yes"
 
 
 def names_of(values: Sequence[Value], among: Sequence[Value]) -> list[str]:
@@ -127,6 +138,8 @@ class _Run:
         rows = candidate.members or [(subject_of(candidate, selector), candidate.facts)]
         values = [[Value.of(fact, name, company) for fact in facts] for name, facts in rows]
         self.found.extend(value for row in values for value in row)
+        if selector.is_operand and not candidate.members and _is_paid_out(candidate.series):
+            return [[replace(v, amount=v.amount and -v.amount) for v in row] for row in values]
         return values
 
     def _pairs(self, plan: Plan) -> list[Sequence[Value]]:
@@ -196,17 +209,16 @@ def _side_by_side(columns: Sequence[Sequence[Value]]) -> list[Sequence[Value]]:
 def _by_formula(plan: Plan, values: Sequence[Value]) -> Value:
     formula = plan.formula
     assert formula
-    if len({value.facts[0].year for value in values} - {None}) > 1 or len(
-        {v.facts for v in values}
-    ) < len(values):
+    if not of_one_period([v.facts[0] for v in values]) or len({v.facts for v in values}) < len(
+        values
+    ):
         raise Unfit
     terms = list(zip((*formula.above, *formula.below), values, strict=True))
 
     def side(part: Sequence[tuple[tuple[int, str], Value]]) -> Value:
-        # Statements bracket what is paid out, and a formula has signs of its own for that.
         sizes = [
-            replace(v, amount=abs(v.number)) if sign < 0 or _is_outgoing(name) else v
-            for (sign, name), v in part
+            replace(v, amount=abs(v.number)) if standing.OUTGOING.search(name) else v
+            for (_, name), v in part
         ]
         return arithmetic.total(sizes, [sign for (sign, _), _ in part]) if part[1:] else sizes[0]
 
@@ -225,8 +237,10 @@ def _by_formula(plan: Plan, values: Sequence[Value]) -> Value:
     )
 
 
-def _is_outgoing(name: str) -> bool:
-    return bool(re.search(r"(?i)expense|cost|paid|expenditure", name))
+def _is_paid_out(series: Series) -> bool:
+    """Statements bracket what is paid out. Capex of (9) is more than capex of (7)."""
+    is_negative = all((fact.value or 0) <= 0 and not fact.is_change for fact in series.facts)
+    return is_negative and bool(standing.OUTGOING.search(series.own_words))
 
 
 def _compared(plan: Plan, values: list[Value], question: Question) -> Outcome:

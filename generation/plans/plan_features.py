@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from generation.matching.candidates import Candidate
+from generation.matching.dating import of_one_period
 from generation.matching.matcher import Matcher
 from generation.plans.executor import Binding, Outcome
 from generation.plans.plan import Plan, Selector, Sought, When
@@ -20,7 +21,8 @@ PASSED_ON = """in_name in_label in_any missing missing_most missing_from_label m
 missing_names missing_but_beside name_met name_left_most heading_left_most meaning lead
 lead_over_barred rank elements from_sentence from_cell undated is_change is_share share_as_asked
 is_words aim_as_asked other_year_said denies row_words sort_chance_less_best opposed numbered_less
-numbered_more is_measured cause_as_asked members_meaning near_in_label"""
+numbered_more is_measured cause_as_asked members_meaning near_in_label places_left
+names_another under_changes missing_from_label_most least_near is_total"""
 _LINKS = {
     "and": r"\b(?:and|or)\b|,",
     "than": r"than|exceed",
@@ -104,12 +106,15 @@ def _of_the_outcome(outcome: Outcome, matcher: Matcher) -> Row:
         "items": len(outcome.words or outcome.values),
         "periods_unused": len({period.year for period in question.periods} - years),
         "periods_used": len(years),
+        "one_period": of_one_period(facts),
         "one_unit": len({units.kind_of(fact.unit) for fact in facts}) == 1,
         "one_basis": len({fact.basis for fact in facts}) == 1,
         "all_scaled": len({fact.scale > 1 for fact in facts}) == 1,
         "of_shares": facts[0].unit == "%",
         "gives_share": first.unit == "%",
-        "share_in_range": first.operation != "share" or 0 <= (first.amount or 0) < 100,
+        "share_in_range": first.operation not in ("share", "formula")
+        or first.unit != "%"
+        or 0 <= (first.amount or 0) < 100,
         "first_is_smaller": bool(sizes) and sizes[0] <= sizes[1],
     }
 

@@ -1,5 +1,6 @@
 """Every plan that a question might mean. Which one it does mean is for the fitted models."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -22,6 +23,7 @@ Shape = Literal[
 Operand = Plan | Selector
 
 LEAST_CHANCE = 0.02
+_WHAT_SHARE = re.compile(r"(?i)\bwhat (?:share|percent|proportion|fraction|%)")
 
 
 @dataclass(frozen=True)
@@ -84,7 +86,7 @@ class _Reader:
     def quotations(self, operation: Operation) -> Iterator[Reading]:
         opening = self.question.opening
         sentences = self._each(When(), self.all, "sentence")
-        if opening not in ("how_many", "how_much"):
+        if opening not in ("how_many", "how_much") and not _WHAT_SHARE.search(self.question.text):
             yield _reading("confirm" if opening == "whether" else "text", sentences, "plain")
         if opening == "when":
             yield _reading("text", self._each(When(), self.all, "year"), "years")
@@ -169,8 +171,16 @@ class _Reader:
 
     def _of_two_companies(self, operation: Operation) -> Iterator[Reading]:
         if len(self.entities) == 2:
+            # "How many times Acme's sales did Bolt make?" names the divisor first.
+            order = (
+                -1
+                if operation == "ratio"
+                and "times COMPANY" in self.question.cues
+                and "^ how" in self.question.cues
+                else 1
+            )
             for operands in self._measures(replace(self.when, through=False), self.all):
-                yield _reading(operation, operands, "companies")
+                yield _reading(operation, operands[::order], "companies")
 
     def _in_parts(
         self,

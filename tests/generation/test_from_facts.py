@@ -173,7 +173,9 @@ def test_a_users_glossary_reaches_answers():
 
 def test_a_definition_is_given_with_the_value_as_an_alternative():
     meaning = "EBITDA is defined as earnings before interest, tax, depreciation and amortisation."
-    answer = look_up("What is EBITDA?", [passage(meaning), table("$m | 2023", "EBITDA | 310")])
+    answer = look_up(
+        "How is EBITDA defined?", [passage(meaning), table("$m | 2023", "EBITDA | 310")]
+    )
     assert ([item.text for item in answer.result], answer.alternatives[0].item.value) == (
         [meaning],
         310e6,
