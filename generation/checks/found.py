@@ -15,6 +15,7 @@ from language.words import stems_of
 from store.facts import Fact
 
 ROUNDING = 0.5 + 1e-6  # of the claim's last digit
+BARE = 2  # words; a reply of no more says what its number is only through the question
 ROUGHLY = 0.05  # how far off "about" or "over" may be
 AXIS_SLACK = 0.005  # of the axis's range, for a point that was measured on it
 _LAST_YEARS = re.compile(r"(?:FY ?)?\d{2,4}: ?\S*\d\S*")  # as in "$130m (2022: $128m)"
@@ -70,6 +71,20 @@ def contradiction(claim: Claim, fact: Fact, source: Source, page: Sequence[Sourc
     if _names_another_row(claim, fact, source):
         return f"is that of “{fact.label.row}”"
     return "" if _sign_fits(claim, fact, source) else f"has the other sign: “{fact.printed}”"
+
+
+def words_shared(said: set[str], fact: Fact) -> int:
+    return len(said.intersection(stems_of(" ".join(fact.label.path[-3:]))))
+
+
+def is_meant(claim: Claim, said: set[str], fact: Fact, source: Source) -> bool:
+    """With no citation, only its label ties a number to the question. A bare one must fit best."""
+    shared = words_shared(said, fact)
+    if len(stems_of(claim.statement)) > BARE:
+        return shared > 0
+    codes = {stem for stem in said if re.fullmatch(r"(?!fy)[a-z]+\d{3}\w*", stem)}
+    best = max(words_shared(said, other) for other in source.facts)
+    return 0 < shared == best and codes <= source.stems
 
 
 def _readings(

@@ -8,7 +8,15 @@ from itertools import permutations
 
 from generation.arithmetic import Expression, evaluate, expressions_in
 from generation.checks.claims import Claim, direction, values_in
-from generation.checks.found import as_stated, contradiction, same_digits, states
+from generation.checks.found import (
+    BARE,
+    as_stated,
+    contradiction,
+    is_meant,
+    same_digits,
+    states,
+    words_shared,
+)
 from generation.checks.reply import Statement, Unsupported
 from generation.checks.sources import Source
 from generation.plans.values import Incomparable, Value
@@ -21,7 +29,6 @@ from store.answers import Citation, Origin
 
 LARGEST_COUNT = 200
 FEWEST_TICKS = 3
-BARE = 2  # words; a reply of no more says what its number is only through the question
 UNMISTAKABLE = 1000  # digits this large do not match by chance
 RECENT_VALUES = 6  # of the reply; a number given with no working may follow from two of them
 _IMPLIED = ("x0 - x1", "x0 + x1", "x0 / x1", "(x0 - x1) / x1")
@@ -120,10 +127,9 @@ class Tracer:
                     fault = fault or (f"is given as {Value.of(fact).text}" if exact else "")
                     continue
                 problem = contradiction(claim, fact, source, page)
-                shared = len(said.intersection(stems_of(" ".join(fact.label.path[-3:]))))
+                shared = words_shared(said, fact)
                 fault = problem or fault
-                # With no citation, only its label ties a number to the question.
-                if (overrules or not problem) and (cites or shared):
+                if (overrules or not problem) and (cites or is_meant(claim, said, fact, source)):
                     named = f"{source.excerpt.number}.{fact.position + 1}" in statement.marks
                     rank = not problem, named, exact, source in cited, fact.position >= 0, shared
                     ranked.append((rank, value, fact, source))

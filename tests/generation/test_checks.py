@@ -151,6 +151,8 @@ WRONG = [
     (SCOPE_2, "It was 5,555 t [1 seen]."),
     ("How many regions are shown?", "There are 4 [3]."),
     (REVENUE, "$8,452 [2]"),
+    ("After how many hours must the rotor be serviced?", "434 hours."),
+    ("What is the mass (Masse) of FLG-9001-A?", "24.0 kg"),
     ("What is the EMEA rate?", "It is 45 [3 seen]."),
     (CHANGE, "They rose by 189 - 169 = 20 t."),
     (BOTH, "314 + 169 = 483 kt"),
