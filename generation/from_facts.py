@@ -8,8 +8,10 @@ from generation.gathering import Gathered
 from generation.library import Library
 from generation.matching.matcher import Matcher
 from generation.plans.choosing import choose
+from generation.plans.question import read_question
 from generation.refusals import absent_company, refusal
 from generation.wording import answer_of
+from language import questions
 from store.answers import Answer
 
 
@@ -17,6 +19,8 @@ def answer_from_facts(
     gathered: Gathered, library: Library, searched: Searched, models: Models
 ) -> Answer:
     if answer := absent_company(gathered, searched):
+        return answer
+    if answer := _definition(gathered, library, models):
         return answer
     apart = [
         replace(gathered, by_entity={name: found}) for name, found in gathered.by_entity.items()
@@ -31,3 +35,17 @@ def answer_from_facts(
     if sure:
         return answer_of(gathered.question, sure)
     return refusal(gathered, *max(tried, key=lambda each: each[1].confidence), searched)
+
+
+def _definition(gathered: Gathered, library: Library, models: Models) -> Answer | None:
+    """ "What is EBITDA?" asks for its meaning where the text gives one, and else for its value."""
+    bare = questions.WHAT_IS.fullmatch(gathered.question.text)
+    if not bare or len(gathered.by_entity) > 1 or gathered.question.companies:
+        return None
+    question = read_question(f"How is {bare['term']} defined?", (), ())
+    matcher = Matcher(question, library, models, gathered.by_entity)
+    choice = choose(matcher)
+    is_sure = choice.confidence >= models.claims.threshold(gathered.is_all_there_is)
+    if is_sure and any(map(questions.DEFINED.search, choice.options[0].outcome.words)):
+        return answer_of(gathered.question, [(matcher, choice.options[0])])
+    return None

@@ -48,6 +48,8 @@ A_DEFINITION = re.compile(
     r"(?i)\b(?:defined? as|means|refers? to|represents?|consists? of|compris\w+|includes?"
     r"|calculated|stands for|is an?)\b"
 )
+WHAT_IS = re.compile(r"(?i)what (?:is|are) (?:an? )?(?!the |our |its )(?P<term>[^\d?'’]{2,40})\??")
+DEFINED = re.compile(r"(?i)\b(?:defined? as|means|refers? to|stands for|calculated as)\b")
 POINTS_BACK = re.compile(
     r"(?:This|These|That|It|They|The (?:\w+ )?(?:increase|decrease|decline|reduction|change|growth"
     r"|improvement|agreement)s?(?! in))\b"

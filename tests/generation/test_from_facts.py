@@ -173,9 +173,7 @@ def test_a_users_glossary_reaches_answers():
 
 def test_a_definition_is_given_with_the_value_as_an_alternative():
     meaning = "EBITDA is defined as earnings before interest, tax, depreciation and amortisation."
-    answer = look_up(
-        "How is EBITDA defined?", [passage(meaning), table("$m | 2023", "EBITDA | 310")]
-    )
+    answer = look_up("What is EBITDA?", [passage(meaning), table("$m | 2023", "EBITDA | 310")])
     assert ([item.text for item in answer.result], answer.alternatives[0].item.value) == (
         [meaning],
         310e6,
@@ -233,3 +231,52 @@ BOLTS = passage("Tighten the flange bolts to 45 Nm.", "Tighten the cover screws 
 )
 def test_small_pages(evidence, question, expected):
     assert result(question, [evidence]) == expected
+
+
+def test_with_no_definition_the_value_is_given():
+    assert result("What is EBITDA?", [table("$m | 2023", "EBITDA | 310")]) == [310e6]
+
+
+CASH_FLOWS = table(
+    "($ in millions) | 2023 | 2022",
+    "Net cash provided by operating activities | 900 | 800",
+    "Capital expenditures | (250) | (200)",
+    caption="Statement of cash flows",
+)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Were capital expenditures higher in 2023 than in 2022?", ["Yes"]),
+        ("By how much did capital expenditures rise from 2022 to 2023?", [50e6]),
+        ("What was free cash flow in 2023?", [650e6]),
+    ],
+)
+def test_what_is_paid_out_counts_by_its_size(question, expected):
+    assert result(question, [CASH_FLOWS]) == expected
+
+
+@pytest.mark.parametrize(
+    ("evidence", "question"),
+    [
+        (
+            passage("Our child labour policy does not tolerate any hiring of minors."),
+            "Does the company have a child labour policy?",
+        ),
+        (
+            table("t CO2e | 2023", "Scope 2 emissions (location-based) | 810"),
+            "What were market-based Scope 2 emissions in 2023?",
+        ),
+        (
+            table("Mt CO2e | 2023", "Iron ore | 399.9", caption="Processing of sold products"),
+            "How many tonnes of iron ore were sold in 2023?",
+        ),
+        (
+            passage("UK energy consumption of 222,368 kWh is included."),
+            "What was total energy consumption?",
+        ),
+    ],
+)
+def test_a_near_miss_is_not_claimed(evidence, question):
+    assert result(question, [evidence]) == []
