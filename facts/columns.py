@@ -40,7 +40,13 @@ def read_columns(table: Table, rows: Sequence[Row], mark: DecimalMark) -> Column
     )
     others = [at for at in range(len(headings)) if at != units]
     numbers = {at for at in others if _holds_numbers(contents[at])}
-    numeric = (at for at in others[1:] if headings[at].years or at in numbers)
+    # A year may be spread over the column of names beside its own.
+    worded = {
+        at for at in others if at < min(numbers - {0}, default=0) and _holds_words(contents[at])
+    }
+    numeric = (
+        at for at in others[1:] if at in numbers or (headings[at].years and at not in worded)
+    )
     labels = others[: others.index(next(numeric, others[1]))] if others[1:] else []
     values = [
         at
@@ -59,6 +65,10 @@ def _filled(rows: Sequence[Row], at: int, mark: DecimalMark) -> list[Content]:
 
 def _holds_numbers(contents: Sequence[Content]) -> bool:
     return sum(bool(c.number) and not c.is_period for c in contents) > MOSTLY * len(contents)
+
+
+def _holds_words(contents: Sequence[Content]) -> bool:
+    return sum(not c.number and len(c.text.split()) > 2 for c in contents) > MOSTLY * len(contents)
 
 
 def _holds_units(heading: Heading, contents: Sequence[Content]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from facts.cells import LONGEST_VALUE, Content
 from facts.columns import read_columns
@@ -91,6 +92,8 @@ class _Reader:
         near = [column, line.unit, line.name, *reversed(line.groups)]
         far = [*self._far, *self._of_totals * line.is_total]
         number, sign = content.number, self._signs.get(at, "")
+        if number and not number.unit and (unit := _unit_of_other_years(line, at)):
+            number = replace(number, unit=unit)
         measure = measure_of(number, near, far, sign) if number else Measure()
         return measure.fact(fact, self._doc)
 
@@ -140,6 +143,17 @@ def _is_a_list_of_contents(lines: Sequence[Line]) -> bool:
         and pages == sorted(pages)
         and not any(h.name for h, _ in cells)
     )
+
+
+def _unit_of_other_years(line: Line, at: int) -> str:
+    """A row may print its unit once, beside its first or its last year."""
+    column = line.columns[at]
+    units = {
+        content.number.unit
+        for other, (_, content) in line.contents.items()
+        if content.number and line.columns[other].years and line.columns[other].name == column.name
+    } - {""}
+    return min(units) if column.years and len(units) == 1 and not is_money(min(units)) else ""
 
 
 def _column_signs(lines: Sequence[Line]) -> dict[int, str]:

@@ -76,10 +76,10 @@ class Example:
             for s in sentences
         ):
             return False
-        if len(given) == len(label) and all(map(partial(_same, rounded=rounded), given, label)):
+        if len(given) == len(label) and all(map(partial(same, rounded=rounded), given, label)):
             return True
         if "list" in self.operations and outcome.words and len(given) in (1, len(label)):
-            words = all(any(_same(each, wanted) for each in given) for wanted in label)
+            words = all(any(same(each, wanted) for each in given) for wanted in label)
             return words and (len(given) == len(label) or not any(map(_A_NUMBER.fullmatch, label)))
         is_prose = "text" in self.operations and label and not all(map(_A_NUMBER.fullmatch, label))
         return (
@@ -91,7 +91,7 @@ class Example:
 
     def has_operands_of(self, outcome: Outcome) -> bool:
         values = [Value.of(fact) for fact in outcome.facts]
-        return all(any(_same(value, each) for value in values) for each in self.operands)
+        return all(any(same(value, each) for value in values) for each in self.operands)
 
 
 def is_set_aside(document: str) -> bool:
@@ -136,7 +136,7 @@ def _example(record: dict[str, list[str]], source: str) -> Example:
     )
 
 
-def _same(given: str | Value, label: str, rounded: bool = False) -> bool:
+def same(given: str | Value, label: str, rounded: bool = False) -> bool:
     """Labels are loose about sign and about powers of a thousand."""
     text = given if isinstance(given, str) else given.text
     if not (number := _A_NUMBER.fullmatch(label.strip())):

@@ -12,7 +12,7 @@ from scipy import optimize, sparse
 from generation.fitted.models import Classifier, Features, Floats, Trees
 
 LEAST_USES = 2
-RIDGE = 0.25
+RIDGE = 0.5
 
 
 @dataclass(frozen=True)

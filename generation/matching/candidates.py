@@ -206,7 +206,7 @@ def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool
         and not question.speaks_of_change
     ):
         return True
-    if fact.value is None and not any(map(str.isdigit, fact.printed)):
+    if fact.value is None and not re.match(r"\W*(?:\w{1,6} )?\W*\d", fact.printed):
         return bool(question.stated) or question.opening in ("how_many", "how_much")
     counts = question.opening == "how_many" and not (question.stated or selector.is_operand)
     return counts and units.kind_of(fact.unit) not in ("", "share", "time")

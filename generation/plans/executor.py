@@ -124,6 +124,9 @@ class _Run:
         stated = self.question.stated
         if not stated or value.amount is None:
             return value
+        is_relative = value.operation in ("percent_change", "share", "ratio")
+        if is_relative and stated.unit != "%" and questions.A_SHARE.search(self.question.text):
+            return value  # "the percentage fall in energy use (MWh)" gives the operands' unit
         if stated.unit and value.unit and units.factor(value.unit, stated.unit):
             return arithmetic.converted(value, stated.unit, stated.scale)
         unlike = units.kind_of(stated.unit) != units.kind_of(value.unit)

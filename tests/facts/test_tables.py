@@ -136,3 +136,17 @@ def test_a_point_takes_its_name_and_unit_from_the_chart():
     (point,) = facts(bars)
     assert (point.label.row, point.year, point.unit) == ("Water withdrawn", 2022, "ML")
     assert (point.bound, point.support) == ("about", ("measured",))
+
+
+def test_a_unit_that_a_row_prints_once_is_of_all_its_years():
+    evidence = table(" | 2022 | 2023 | Change", "Coal | 37.3 | 34.5% | 2.8", "Sites | 14 | 15 | 1")
+    assert [fact(evidence, each).unit for each in ("37.3", "14", "2.8")] == ["%", "", ""]
+
+
+def test_a_column_of_names_under_a_year_still_names_its_rows():
+    evidence = table(
+        "Scope | 2023 Source | 2023 t CO2e",
+        "Scope 3 | Travel by air and rail | 194",
+        "Scope 3 | Paper bought for offices | 102",
+    )
+    assert fact(evidence, "102").label.row == "Paper bought for offices"
