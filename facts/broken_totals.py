@@ -1,7 +1,7 @@
 """Totals that are not the sum of their parts."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import combinations, groupby
 
 from facts.discrepancies import Discrepancy, is_firm
 from facts.sums import MAX_PARTS, Amount, sums_in
@@ -10,7 +10,8 @@ from store.facts import Fact
 from store.grids import TOTAL
 
 MAX_COLUMNS = 12
-LONE_GAP = 0.1  # with no other column to go by, a wider gap may be parts that are not listed
+MAX_UNSURE = 6
+NEAR = 0.1  # of the total; a wider gap may mean an average, or parts that are not listed
 
 _Column = tuple[str, str, str]
 _Row = dict[_Column, Fact]
@@ -33,12 +34,23 @@ def _in_column(rows: list[_Row], column: _Column, others: list[_Column]) -> Iter
         if others and _amount(row.get(column)) and not any(_amount(row.get(o)) for o in others)
     }
     for total, parts in (_by_other_columns(rows, others) if others else _by_name(rows)).items():
-        cells = [rows[at].get(column) for at in (total, *parts)]
-        whole = [cell for cell in cells if cell and (_is_a_level(cell) or cell.is_blank)]
         reach = range(min(total, min(parts) - 1), max(total, max(parts) + 1) + 1)
-        is_known = len(whole) == len(cells) and unplaced.isdisjoint(reach)
-        if is_known and _is_broken(whole, rows[total], bool(others)):
-            yield Discrepancy("does_not_add_up", [fact for fact in whole if not fact.is_blank])
+        unsure = sorted(unplaced.intersection(reach))
+        cells = [rows[at].get(column) for at in (total, *sorted([*parts, *unsure]))]
+        whole = [cell for cell in cells if cell and (_is_a_level(cell) or cell.is_blank)]
+        if len(whole) < len(cells) or whole[0].is_blank or len(unsure) > MAX_UNSURE:
+            continue
+        numbers = [fact for fact in whole if not fact.is_blank]
+        gap = _least_gap(numbers, [rows[at][column] for at in unsure])
+        if _is_broken(numbers, gap, rows[total], bool(others)):
+            yield Discrepancy("does_not_add_up", numbers)
+
+
+def _least_gap(numbers: list[Fact], unsure: list[Fact]) -> float:
+    """Between the total and its parts, with or without each that may not be one."""
+    total, *parts = (fact.value or 0 for fact in numbers)
+    left_out = (some for n in range(len(unsure) + 1) for some in combinations(unsure, n))
+    return min(abs(total - sum(parts) + sum(f.value or 0 for f in some)) for some in left_out)
 
 
 def _rows(facts: list[Fact]) -> list[_Row]:
@@ -77,16 +89,19 @@ def _by_name(rows: list[_Row]) -> dict[int, list[int]]:
     return {len(rows) - 1: list(range(len(rows) - 1))} if is_open else {}
 
 
-def _is_broken(cells: list[Fact], total_row: _Row, is_borne_out: bool) -> bool:
-    total, *parts = cells
-    numbers = [fact for fact in cells if not fact.is_blank]
-    if total.is_blank or len(numbers) < 3 or len({fact.unit for fact in numbers}) > 1:
+def _is_broken(numbers: list[Fact], gap: float, total_row: _Row, is_borne_out: bool) -> bool:
+    total = numbers[0]
+    if len(numbers) < 3 or len({fact.unit for fact in numbers}) > 1:
         return False
-    gap = abs((total.value or 0) - sum(part.value or 0 for part in parts))
-    if gap <= sum(fact.step for fact in numbers) / 2 * 1.001 or not TOTAL.search(total.label.row):
+    if gap <= sum(fact.step for fact in numbers) * 0.501 or not TOTAL.search(total.label.row):
         return False
+    if not total.unit and any(abs(f.value or 0) > abs(total.value or 0) for f in numbers):
+        return False  # as in a column of changes whose "%" stands far off
+    is_near = gap <= NEAR * abs(total.value or 0)
     if not is_borne_out:
-        return gap <= LONE_GAP * abs(total.value or 0) and not any(fact.notes for fact in cells)
+        return is_near and not any(fact.notes for fact in numbers)
     # A column of averages or shares does not add up as the others do.
-    alike = (other for other in total_row.values() if other is not total)
-    return any((o.unit, o.label.column) == (total.unit, total.label.column) for o in alike)
+    alike = [
+        other for other in total_row.values() if other is not total and other.unit == total.unit
+    ]
+    return any(is_near or other.label.column == total.label.column for other in alike)

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import Literal, NamedTuple
 
@@ -22,7 +23,11 @@ Kind = Literal["restated", "disagrees", "does_not_add_up"]
 MOST_RESTATED, MOST_DISAGREED = 3.0, 1.25
 TELLING_DIGITS = 3  # two shorter numbers may agree by chance
 TELLING_WORDS = 2
+FEW_DIFFERENCES = 2
 IDLE_STEMS = frozenset(stems_of("total group our amounted reached stood"))
+SUMMARY_STEMS = frozenset(
+    stems_of("highlights summary overview glance key figures data performance results table")
+)
 VERSION = re.compile(
     rf"(?i){standing.RESTATED.pattern}|{standing.FIRST_REPORTED.pattern}|\bas reported\b"
 )
@@ -41,6 +46,7 @@ class _Name(NamedTuple):
 
 
 _When = tuple[int, str, int]
+_Rows = dict[str, dict[tuple[_Name, _When], Fact]]  # by element
 _Measures = dict[_Name, dict[_When, list[Fact]]]
 
 
@@ -53,25 +59,48 @@ def is_firm(fact: Fact) -> bool:
 
 def differing_facts(reports: Sequence[tuple[str, Sequence[Fact]]]) -> Iterator[Discrepancy]:
     """Among one company's reports, each with its year, earliest first."""
-    versions: dict[tuple[_Name, _When], list[tuple[str, Fact]]] = defaultdict(list)
-    rows: dict[str, dict[tuple[_Name, _When], Fact]] = defaultdict(dict)
+    versions: dict[tuple[_Name, _When, frozenset[str] | None], list[tuple[str, Fact]]] = (
+        defaultdict(list)
+    )
+    rows: _Rows = defaultdict(dict)
+    within: list[Discrepancy] = []
     for year, facts in reports:
         for name, by_period in _measures(facts).items():
             for when, same in by_period.items():
-                rows_here = {fact.element_id: fact for fact in same}
-                for element_id, fact in rows_here.items():
-                    rows[element_id][name, when] = fact
-                values = _distinct(same)
-                if len(values) == 2:
-                    yield from _within_a_report(values, name, by_period)
-                elif len(values) == 1:
-                    versions[name, when].append((year, values[0]))
-    for (name, _), found in versions.items():
+                for fact in same:
+                    rows[fact.element_id][name, when] = fact
+                if len(values := _distinct(same)) == 2:
+                    within += _within_a_report(values, name, by_period)
+                for setting, fact in _unambiguous(same):
+                    versions[name, when, setting].append((year, fact))
+    for each in within:
+        if each.kind == "restated" or not _of_other_things(each.facts[0], each.facts[1], rows):
+            yield each
+    told = set()
+    for (name, *_), found in versions.items():
         for (old_year, old), (new_year, new) in pairwise(found):
-            is_other = not old.same_value(new) and _ratio(old, new) <= MOST_RESTATED
-            if is_other and _same_table(old, new, name, rows):
-                is_later = new_year > old_year or new.standing == "restated"
+            is_other = _differ(old, new) and _ratio(old, new) <= MOST_RESTATED
+            is_later = new_year > old_year or new.standing == "restated"
+            change = name, old.period, old.value, new.value
+            if not is_other or change in told:
+                continue
+            if _share_a_value(old, new, rows) or (is_later and _alike(old, new, name)):
+                told.add(change)
                 yield Discrepancy("restated" if is_later else "disagrees", [old, new])
+
+
+def _unambiguous(facts: list[Fact]) -> Iterator[tuple[frozenset[str] | None, Fact]]:
+    """The one value that these words have in the report, and in each setting that has just one."""
+    by_setting: dict[frozenset[str] | None, list[Fact]] = defaultdict(list, {None: facts})
+    for fact in facts:
+        by_setting[_setting(fact)].append(fact)
+    for setting, some in by_setting.items():
+        if len(values := _distinct(some)) == 1:
+            yield setting, values[0]
+
+
+def _setting(fact: Fact) -> frozenset[str]:
+    return _stems(" | ".join([*fact.label.section[-1:], fact.label.title])) - SUMMARY_STEMS
 
 
 def _measures(facts: Sequence[Fact]) -> _Measures:
@@ -92,6 +121,7 @@ def _when(fact: Fact, period: Period) -> _When:
     return fact.year or 0, period.part, 0 if is_year_end else period.month
 
 
+@lru_cache(maxsize=20_000)
 def _stems(text: str) -> frozenset[str]:
     for mention in reversed(find_periods(text)):
         text = text[: mention.span[0]] + text[mention.span[1] :]
@@ -102,7 +132,7 @@ def _distinct(facts: Sequence[Fact]) -> list[Fact]:
     """The most exact of each value, but no more than tell two from many."""
     values: list[Fact] = []
     for fact in sorted(facts, key=lambda fact: -fact.digits):
-        if len(values) < 3 and not any(map(fact.same_value, values)):
+        if len(values) < 3 and all(_differ(fact, other) for other in values):
             values.append(fact)
     return values
 
@@ -123,8 +153,17 @@ def _within_a_report(
         is_named = (
             len(name.stems) >= TELLING_WORDS and name.measures and _unqualified(first, second)
         )
-        if 2 * agreeing > len(pairs) or (not pairs and is_named):
+        is_borne_out = 2 * agreeing > len(pairs) or (not pairs and is_named)
+        # Accounts use the same words for each segment, plan and charge, under its own title.
+        needs_setting = name.measures in ("share", "") or (name.measures == "money" and not pairs)
+        if is_borne_out and (not needs_setting or _same_setting(first, second, name)):
             yield Discrepancy("disagrees", [first, second])
+
+
+def _same_setting(first: Fact, second: Fact, name: _Name) -> bool:
+    """Neither's title or section says anything that the other's does not."""
+    one, other = (_setting(fact) - name.stems for fact in (first, second))
+    return one == other and not (first.sentence and second.sentence)
 
 
 def _is_the_later_version(fact: Fact) -> int:
@@ -138,12 +177,19 @@ def _unqualified(first: Fact, second: Fact) -> bool:
     )
 
 
-def _same_table(
-    old: Fact, new: Fact, name: _Name, rows: dict[str, dict[tuple[_Name, _When], Fact]]
-) -> bool:
+def _share_a_value(old: Fact, new: Fact, rows: _Rows) -> bool:
     before, after = rows[old.element_id], rows[new.element_id]
-    if any(_agree(fact, after[key]) for key, fact in before.items() if key in after):
-        return True
+    return any(_agree(fact, after[key]) for key, fact in before.items() if key in after)
+
+
+def _of_other_things(first: Fact, second: Fact, rows: _Rows) -> bool:
+    """Tables of one layout that differ all over are of two segments, plans or sites."""
+    one, other = rows[first.element_id], rows[second.element_id]
+    differing = [_differ(fact, other[key]) for key, fact in one.items() if key in other]
+    return sum(differing) > max(FEW_DIFFERENCES, len(differing) / 4)
+
+
+def _alike(old: Fact, new: Fact, name: _Name) -> bool:
     if (title := _stems(old.label.title)) and title == _stems(new.label.title):
         return True
     return new.standing == "restated" or (
@@ -151,6 +197,14 @@ def _same_table(
         and bool(name.measures)
         and _ratio(old, new) <= MOST_DISAGREED
     )
+
+
+def _differ(first: Fact, second: Fact) -> bool:
+    """A shorter figure may be cut off, or fitted to its total, rather than rounded."""
+    times = units.factor(second.unit, first.unit) or 1
+    finer, coarser = sorted([first.step, second.step * times])
+    gap = abs(abs(first.value or 0) - abs(second.value or 0) * times)
+    return not first.same_value(second) and (coarser < 2 * finer or gap >= coarser)
 
 
 def _agree(first: Fact, second: Fact) -> bool:
