@@ -57,7 +57,7 @@ def _are_no_worse(parts: list[Reading], whole: Reading) -> bool:
     values = [value for part in parts for value in part.values]
     return (
         all((part.values or part.no_data) and part.form != "infographic" for part in parts)
-        and len(values) >= len(whole.values)
+        and len(values) >= max(1, len(whole.values))
         and sum(bool(v.unit) for v in values) >= sum(bool(v.unit) for v in whole.values)
     )
 

@@ -25,6 +25,8 @@ def twins(scene: Scene) -> list[Scene]:
     if not heads:
         return []
     first = min(heads, key=lambda text: (round(text.box.y0 / 4), text.x))
+    if any(text.box.y1 < first.box.y0 + 1 for text in inside):
+        return []  # a title over them all, however small
     peers = [text for text in texts if text is not first and _set_alike(text, first)]
     peers = [text for text in peers if text.box.y0 > first.box.y0 - first.size / 2]
     for peer in sorted(peers, key=lambda text: (-round(text.box.y0 / 4), text.x)):

@@ -112,9 +112,10 @@ def test_twin_charts_part_under_their_own_titles(tmp_path, heights):
     }
 
 
-def test_plots_under_one_title_stay_one_chart():
+@pytest.mark.parametrize("font", ["hebo", "helv"])
+def test_plots_under_one_title_stay_one_chart(font):
     drawing = Drawing()
-    drawing.title("Water withdrawn (ML)", 60, 120)
+    drawing.text(60, 120, "Water withdrawn (ML)", size=11 if font == "hebo" else 9, font=font)
     for left, name in [(70, "North site"), (290, "South site")]:
         drawing.text(left + 50, 150, name, font="hebo")
         for at, (year, value) in enumerate(zip(YEARS, (90, 120, left / 5), strict=True)):
@@ -152,3 +153,12 @@ def test_the_unit_that_a_title_states(title, unit):
 )
 def test_a_label_and_a_title_may_each_give_half_of_the_unit(printed, stated, unit):
     assert whole_unit(printed, stated) == unit
+
+
+def test_a_figure_that_gives_no_data_is_not_cut_up():
+    drawing = Drawing()
+    for left, title in [(70, "First stage"), (290, "Second stage")]:
+        drawing.title(title, left, 125)
+        for at, (year, height) in enumerate(zip(YEARS, (50, 90, 70), strict=True)):
+            drawing.column(left + 20 + 50 * at, [height], name=year)
+    assert drawing.data().no_data == why.NO_SCALE
