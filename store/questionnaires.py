@@ -104,10 +104,10 @@ def norm_of(question: Question, groups: Iterable[tuple[str, int | None, str, int
         in_years[year or 0] += count * bool(year)
         on_bases[basis] += count
 
-    def reach(unit: str) -> tuple[int, int, int]:
-        """How many can be given in it, then how many are, and then how little it leaves unsaid."""
+    def reach(unit: str) -> tuple[int, ...]:
+        """How many can be given in it, then how many are, and then "t CO2e" before "t" or "Mt"."""
         alike = (n for other, n in in_units.items() if other and units.factor(other, unit))
-        return sum(alike) if unit else in_units[unit], in_units[unit], len(unit)
+        return sum(alike) if unit else in_units[unit], in_units[unit], " " in unit, -len(unit)
 
     return Norm(
         question.unit or max(sorted(in_units), key=reach, default=""),

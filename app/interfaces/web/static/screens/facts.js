@@ -86,6 +86,6 @@ function table(series, charted, toggle, show) {
 
 function bars(series, show) {
   const facts = series.flatMap(({ byYear }) => [...byYear].sort(([a], [b]) => a - b).flatMap(([, same]) => same));
-  const item = (fact) => ({ ...fact, name: joined(fact.entity || fact.row, fact.period, qualifiers(fact)), text: quantity(fact.value, fact.unit), onclick: () => show(fact) });
+  const item = (fact) => ({ ...fact, name: joined(fact.entity, fact.period, fact.row, qualifiers(fact)), text: quantity(fact.value, fact.unit), onclick: () => show(fact) });
   return barTable(facts.map(item), "Chart");
 }
