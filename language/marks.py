@@ -30,7 +30,11 @@ def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
     return (bare, tuple(marks)) if marks else (text, ())
 
 
-def mark_of_note(note: str) -> str:
-    """The mark that a footnote opens with, if any."""
+def split_note(note: str) -> tuple[str, str]:
+    """The mark that a footnote opens with, if any, and the rest of it."""
     found = _OPENING.match(note)
-    return found[1].translate(_LOWERED) if found else ""
+    return (found[1].translate(_LOWERED), note[found.end() :]) if found else ("", note)
+
+
+def mark_of_note(note: str) -> str:
+    return split_note(note)[0]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from ingest.layout.parts import gap, shared_width
-from ingest.layout.prose import BULLET, NOTE_START, SOURCE, caption_kind, is_unit_line, renumbered
+from ingest.layout.prose import BULLET, SOURCE, caption_kind, is_unit_line, opens_note, renumbered
 from ingest.reading import Block
 from ingest.tables.header_spans import OVER_YEARS
 from ingest.tables.wrapping import is_unfinished, starts_midway
@@ -102,7 +102,7 @@ def _is_title(block: Block, exhibit: Block) -> bool:
         return not caption_kind(text) and any(map(str.isalnum, text))
     lines = len({word.line for word in block.words})
     sentence = text.endswith((".", ";", ",")) or (text.endswith(":") and len(block.words) > 6)
-    other = starts_midway(text) or any(form.match(text) for form in (SOURCE, NOTE_START, BULLET))
+    other = starts_midway(text) or opens_note(text) or SOURCE.match(text) or BULLET.match(text)
     brief = lines <= 2 and len(block.words) <= MAX_TITLE_WORDS and block.size >= 0.9 * exhibit.size
     worded = sum(map(str.isalpha, text)) > 2
     return (

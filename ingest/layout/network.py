@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from importlib import import_module
+from operator import attrgetter
 from typing import Any
 
 import cv2
@@ -169,11 +170,11 @@ def _typography(canvas: Canvas, lines: list[Line], names: list[str], crowded: bo
     flags = TYPOGRAPHY_FLAGS & ~(SEARCHES * crowded)
     own_page = crowded or any(line.scanned for line in lines)
     page = _typeset(canvas, lines, flags) if own_page else canvas.text_page(flags)
-    rows = []
+    rows, features = [], attrgetter(*names[6:])
     for line in lines:
         found = fz_features_for_region(page, mupdf.FzRect(*line.box), 0)
         digits = sum(map(str.isdigit, line.text)) / len(line.text)
-        rows.append([digits, 1, 0, 0, 0, 0, *(getattr(found, name) for name in names[6:])])
+        rows.append([digits, 1, 0, 0, 0, 0, *features(found)])
     return np.array(rows, np.float32)
 
 

@@ -9,12 +9,11 @@ from itertools import pairwise
 from ingest.layout.parts import gap, shared_width
 from ingest.layout.prose import SOURCE, flow, is_unit_line, join_broken_words
 from ingest.reading import Block
-from language.marks import mark_of_note, split_marks
+from language.marks import mark_of_note, split_marks, split_note
 from store.elements import Element, Word
 
 NOTE_REACH = 0.04  # of the page
 SMALLER = 0.92  # type that is less than this share of the text's is small print
-MARK_ALONE = re.compile(r"[(\[]?(\d{1,2}|[a-z]|[ivx]{2,4})[.)\]]?,?|[*†‡§]+")
 STUCK_DIGIT = re.compile(r"(?<=[a-z]{3})[1-9]$")  # OCR reads a raised digit as a plain one
 
 
@@ -23,6 +22,10 @@ class Footnote:
     mark: str
     text: str
     block: Block
+
+    @property
+    def line(self) -> str:
+        return f"{self.mark} {self.text}"
 
 
 @dataclass
@@ -41,7 +44,7 @@ class PageNotes:
         if last.raster and element.table:
             marks += self._unstuck(element, last)
         found = (self._nearest(mark, parts) for mark in dict.fromkeys(marks))
-        notes = [f"{note.mark} {note.text}" for note in found if note]
+        notes = [note.line for note in found if note]
         if element.kind != "text":
             element.caption = split_marks(element.caption)[0]
             notes += self._sources(last)
@@ -49,34 +52,14 @@ class PageNotes:
 
     def _nearest(self, mark: str, parts: Sequence[Block]) -> Footnote | None:
         """Each table of a page may count its notes from 1, so the first that follows is meant."""
-        last = parts[-1]
-        box = last.box.turned(last.turn)
-
-        def place(note: Footnote) -> tuple[bool, bool, float]:
-            other = note.block.box.turned(last.turn)
-            return other.y1 < box.centre[1], shared_width(box, other) <= 0, gap(box, other)
-
-        def order(note: Footnote) -> tuple[float, ...]:
-            above, aside, distance = place(note)
-            other = note.block.box.turned(last.turn)
-            return (
-                (1, other.x0 < box.x0, round(other.x0, 1), other.y0)
-                if above or aside
-                else (0, distance)
-            )
-
-        def may_be(note: Footnote) -> bool:
-            above, aside, distance = place(note)
-            small = note.block.role == "note" or note.block.size < SMALLER * last.size
-            if above:  # the foot of the page may be at the top of the next column
-                return small and note.block.box.turned(last.turn).x0 > box.x1
-            close = not aside and distance < 3 * NOTE_REACH and last.role in ("table", "figure")
-            return small or close or note.block.text.startswith(("[", "(", "*"))
-
-        marked = (note for note in self.footnotes if note.mark == mark and may_be(note))
-        return min(
-            (n for n in marked if all(n.block is not p for p in parts)), key=order, default=None
-        )
+        notes = [
+            note
+            for note in self.footnotes
+            if note.mark == mark
+            and all(note.block is not part for part in parts)
+            and _may_explain(note.block, parts[-1])
+        ]
+        return min(notes, key=lambda note: _remoteness(note.block, parts[-1]), default=None)
 
     def _unstuck(self, element: Element, block: Block) -> list[str]:
         """Takes the last digit off "Segment1", if a note has that mark."""
@@ -96,28 +79,44 @@ class PageNotes:
         return list(filter(None, marks))
 
     def _sources(self, exhibit: Block) -> Iterator[str]:
+        """The source line just under it, and the unit line just over it."""
         over = exhibit.box.turned(exhibit.turn)
-        for block in self.blocks:
+        for block in (block for block in self.blocks if block.role not in ("table", "figure")):
             box = block.box.turned(exhibit.turn)
-            close = shared_width(box, over) > 0 and gap(box, over) < NOTE_REACH
-            if close and block.role not in ("table", "figure"):
-                below = box.y0 > over.centre[1]
-                if below and SOURCE.match(block.text) and (mark := mark_of_note(block.text)):
-                    yield from (
-                        f"{mark} {n.text}"
-                        for n in self.footnotes
-                        if n.block is block and n.mark == mark
-                    )
-                elif SOURCE.match(block.text) if below else is_unit_line(block.text):
-                    yield block.text
+            if shared_width(box, over) <= 0 or gap(box, over) >= NOTE_REACH:
+                continue
+            if box.y0 <= over.centre[1]:
+                yield from [block.text] if is_unit_line(block.text) else ()
+            elif SOURCE.match(block.text):
+                marked = [note.line for note in self.footnotes if note.block is block]
+                yield from marked if marked and mark_of_note(block.text) else [block.text]
+
+
+def _may_explain(note: Block, marked: Block) -> bool:
+    """As against a numbered paragraph."""
+    box, other = marked.box.turned(marked.turn), note.box.turned(marked.turn)
+    small = note.role == "note" or note.size < SMALLER * marked.size
+    if other.y1 < box.centre[1]:  # a table may go on in the next column, with its notes there
+        return small and other.x0 > box.x1
+    close = shared_width(box, other) > 0 and gap(box, other) < 3 * NOTE_REACH
+    exhibit = marked.role in ("table", "figure")
+    return small or (close and exhibit) or note.text.startswith(("[", "(", "*"))
+
+
+def _remoteness(note: Block, marked: Block) -> tuple[float, ...]:
+    """Those under it come first, and then those of the next column, from its top."""
+    box, other = marked.box.turned(marked.turn), note.box.turned(marked.turn)
+    if other.y1 >= box.centre[1] and shared_width(box, other) > 0:
+        return 0, gap(box, other)
+    return 1, other.x0 < box.x0, round(other.x0, 1), other.y0
 
 
 def _marks_in(block: Block) -> list[str]:
-    texts = [block.caption, block.text]
     if block.table:
         marks = [mark for cell in block.table.cells for mark in cell.marks]
         return [*split_marks(f"{block.caption} {block.table.unit_line}")[1], *marks]
-    return list(split_marks(" ".join(texts).strip().removeprefix("["))[1])
+    # A mark that opens a block is a note's own.
+    return list(split_marks(f"{block.caption} {block.text}".strip().removeprefix("["))[1])
 
 
 def _footnotes_in(block: Block, used: set[str]) -> Iterator[Footnote]:
@@ -126,30 +125,24 @@ def _footnotes_in(block: Block, used: set[str]) -> Iterator[Footnote]:
     starts = [at for at in range(len(words)) if _opens_note(words, at, used)]
     waiting: list[str] = []  # "1), 2) Restated" is the note of both
     for start, end in pairwise([*starts, len(words)]):
-        text = join_broken_words(flow(words[start:end]))
-        mark = mark_of_note(f"{text} ")
+        mark, text = split_note(join_broken_words(flow(words[start:end])) + " ")
         waiting.append(mark)
-        if rest := re.sub(
-            r"^[(\[]?([*†‡§]+|[^\W\d]+(?=\W)|\d+)[.)\]:]?,? ?", "", f"{text} "
-        ).strip():
-            yield from (Footnote(mark, rest, block) for mark in waiting)
+        if text := text.strip(" ,"):
+            yield from (Footnote(mark, text, block) for mark in waiting)
             waiting = []
 
 
 def _opens_note(words: list[Word], at: int, used: set[str]) -> bool:
-    text = words[at].text
-    mark = mark_of_note(f"{text} ")
-    if not mark or (
-        text[0].isalnum() and not re.match(r"\w+\)", text) and not MARK_ALONE.fullmatch(text)
-    ):
+    word, before = words[at], words[max(at - 1, 0)]
+    if at and before.line == word.line and not before.text.endswith((".", "),")):
         return False
-    if at == 0 or (at == 1 and words[0].text.endswith("),")):
+    mark, rest = split_note(f"{word.text} ")
+    if not mark or rest[:1].isdigit() or (rest.strip(" ,") and word.text[len(mark) :][:1] == "."):
+        return False  # "1.5" and "e.g."
+    if at == 0 or (at == 1 and before.text.endswith("),")):
         return True
-    before, following = words[at - 1], words[at + 1].text if at + 1 < len(words) else ""
-    new_line, stopped = before.line != words[at].line, before.text.endswith((".", "),"))
-    capital = following[:1].isupper()
-    if text != mark:
-        return (new_line and (capital or stopped or not MARK_ALONE.fullmatch(text))) or (
-            stopped and mark in used and capital and text[0] != "["
-        )
-    return (stopped or new_line) and capital and (mark in used or not mark.isalnum())
+    following = rest.strip() or "".join(other.text for other in words[at + 1 : at + 2])
+    bare = word.text == mark and mark.isalnum()
+    if before.line != word.line:
+        return (mark in used and following[:1].isupper()) or not (bare or following[:1].islower())
+    return mark in used and following[:1].isupper() and word.text[0] != "["

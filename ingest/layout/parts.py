@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from statistics import median
 from typing import Literal, NamedTuple
 
 from ingest.reading import Role
 from store.elements import Table
 from store.geometry import Frame, Rect
+
+REMEMBERED = 512  # sets of lines: layout asks again and again about the regions of one page
 
 
 class Type(NamedTuple):
@@ -89,7 +91,7 @@ class Region:
 
     @property
     def text(self) -> str:
-        return " ".join(line.text for row in rows_of(self.lines) for line in row)
+        return _text(tuple(self.lines))
 
     @property
     def word_count(self) -> int:
@@ -134,6 +136,16 @@ def share_inside(inner: Frame, outer: Frame) -> float:
 
 def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
     """Lines that stand side by side, from the top down and from left to right."""
+    return [list(row) for row in _rows(tuple(lines))]
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _text(lines: tuple[Line, ...]) -> str:
+    return " ".join(line.text for row in _rows(lines) for line in row)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _rows(lines: tuple[Line, ...]) -> list[list[Line]]:
     rows: list[list[Line]] = []
     turned = []
     for line in sorted(lines, key=lambda line: line.box.centre[1]):

@@ -5,7 +5,8 @@ from collections.abc import Container, Iterable, Sequence
 from itertools import groupby
 
 from ingest.layout.parts import Region, rows_of
-from language.marks import split_marks
+from language.marks import mark_of_note, split_marks
+from language.periods import YEAR
 from language.units import unit_stated
 from store.elements import Word
 
@@ -26,10 +27,9 @@ CAPTION = re.compile(
     re.IGNORECASE,
 )
 PAGE_NUMBER = re.compile(
-    r"[-–—|\[ ]*((?:[A-Z]{1,2}-)?(?!(?:19|20)\d\d)\d{1,4}|[ivx]{1,6})[-–—|\] ]*"
+    rf"[-–—|\[ ]*((?:[A-Z]{{1,2}}-)?(?!{YEAR})\d{{1,4}}|[ivx]{{1,6}})[-–—|\] ]*"
 )
 SOURCE = re.compile(r"\W{0,3}(notes?|sources?|data source|base)\s?[:.]|[*†‡]", re.IGNORECASE)
-NOTE_START = re.compile(r"[\[(](\d{1,2}|[a-z])[\])]|(\d{1,2})(?:[.)]?,?\s|(?=[A-Z]))|([*†‡]+)")
 UNIT_LABEL = re.compile(r"(?i)\W?units?\s?:")
 UNIT_OPENING = re.compile(
     r"(?i)unit \S+$|((all )?(amounts|figures|dollars|values|\W)( are)?( stated| expressed)? )?in "
@@ -82,6 +82,11 @@ def is_prose(region: Region) -> bool:
     rows = len(rows_of(region.lines))
     spelt = sum(token.text[:2].isalpha() for line in region.lines for token in line.tokens)
     return region.role not in ("figure", "table") and spelt >= 12 and spelt >= 3 * rows
+
+
+def opens_note(text: str) -> bool:
+    """With a mark. A bare letter is more often a word."""
+    return bool(mark_of_note(text)) and not text[0].isalpha()
 
 
 def is_unit_line(text: str) -> bool:

@@ -17,7 +17,7 @@ from ingest.layout.parts import (
     shared_width,
     type_size,
 )
-from ingest.layout.prose import BULLET, CAPTION, NOTE_START, PAGE_NUMBER, caption_kind
+from ingest.layout.prose import BULLET, CAPTION, PAGE_NUMBER, caption_kind, opens_note
 from ingest.tables.find import whole_tables
 from store.geometry import Rect
 
@@ -111,9 +111,7 @@ def _check_text_role(canvas: Canvas, region: Region, em: float) -> None:
     false_heading = region.role == "heading" and not re.search(r"\w\w", region.text)
     sentence = region.text.endswith((".", ",")) and not any(ln.bold for ln in region.lines)
     false_heading |= region.role == "heading" and sentence and region.size <= 1.05 * em
-    false_heading |= (
-        region.role == "heading" and region.size < em and bool(NOTE_START.match(region.text))
-    )
+    false_heading |= region.role == "heading" and region.size < em and opens_note(region.text)
     if astray or false_heading or (limit and region.word_count > limit):
         region.role = "text"
     if region.role not in ("table", "figure") and caption_kind(region.text):

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Region
-from ingest.layout.prose import NOTE_START, SOURCE, is_prose
+from ingest.layout.prose import SOURCE, is_prose, opens_note
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
 from ingest.tables.phrases import Phrases, box_of, has_values
@@ -163,7 +163,7 @@ def _may_start(grid: Grid, at: int) -> bool:
 
 def _is_note(row: Phrases) -> bool:
     text = " ".join(phrase.text for phrase in row)
-    marked = SOURCE.match(text) or NOTE_START.match(text)
+    marked = SOURCE.match(text) or opens_note(text)
     return bool(marked) and len(row) <= 2 and len(text.split()) > 4 and not has_values(row)
 
 
