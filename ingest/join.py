@@ -99,7 +99,7 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
     if not reading.linked:
         blocks = with_titles(with_captions(with_unit_lines(blocks)))
     page, notes, elements = reading.page.number, PageNotes(blocks), []
-    outline.turn_to(blocks)
+    left_over = outline.turn_to(blocks)
     for parts in _grouped(blocks, reading.linked):
         for part in parts:
             if part.role == "heading":
@@ -112,7 +112,8 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
         element.section = outline.path_of(element.locations[0].box)
         if not reading.linked:
             notes.attach(element, parts)
-            element.caption = element.caption or corner_title(element.table)
+            if element.table and not element.caption:
+                element.caption = ("" if elements else left_over) or corner_title(element.table)
         elements.append(element)
     return elements
 

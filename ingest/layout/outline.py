@@ -37,10 +37,15 @@ class Outline:
     # The headings of panels and call-outs. They end no section, and end with their page.
     asides: list[Entry] = field(default_factory=list)
     scanned: bool = False
+    last_heading: str = ""  # if nothing came after it on its page
 
-    def turn_to(self, page: Sequence[Block]) -> None:
-        self.asides = []
+    def turn_to(self, page: Sequence[Block]) -> str:
+        """Gives the heading that ended the page before, which names what starts this one."""
+        last = next((block for block in reversed(page) if block.role != "margin"), None)
+        left_over, self.asides = self.last_heading, []
+        self.last_heading = last.text if last and last.role == "heading" and len(page) > 2 else ""
         self.scanned = all(block.raster for block in page if block.role == "heading")
+        return left_over
 
     def enter(self, heading: Block) -> None:
         text = split_marks(CONTINUED.sub("", heading.text))[0] or heading.text

@@ -34,7 +34,7 @@ def whole_tables(
         *(_seen_as_tables(scan) if scan else []),
     ]
     for frame in frames:
-        regions = _with_table(regions, frame.padded(3))
+        regions = _with_table(regions, frame.padded(3), [f for f in frames if not f.overlap(frame)])
     regions = _with_last_row(regions)
     for region in regions:
         if region.role in ("text", "item") and _is_columns_of_figures(region):
@@ -58,10 +58,11 @@ def whole_tables(
     return regions
 
 
-def _with_table(regions: list[Region], frame: Rect) -> list[Region]:
+def _with_table(regions: list[Region], frame: Rect, others: list[Rect]) -> list[Region]:
     open_to_it = [r for r in regions if r.role != "margin" and not caption_kind(r.text)]
     inside = {ln for r in open_to_it for ln in r.lines if frame.holds_centre_of(ln.box)}
-    held = any(r.role == "table" and inside.issubset(r.lines) for r in regions)
+    holders = (r for r in regions if r.role == "table" and inside.issubset(r.lines))
+    held = any(not any(r.box.holds_centre_of(other) for other in others) for r in holders)
     if held or len(inside) < 4 or not any(len(row) > 1 for row in rows_of(inside)):
         return regions
     return _as_table(regions, inside)

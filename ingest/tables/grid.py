@@ -13,6 +13,7 @@ from ingest.tables.ruling import Colour, Ruling
 from store.geometry import Rect
 
 COVERED = 0.7  # of a column's width, by a rule that counts as under it
+FEW_FIGURES = 3
 MOSTLY_FIGURES = 0.25  # of a table's lines; the others may be wrapped labels and headings
 
 
@@ -43,7 +44,9 @@ class Grid:
     @cached_property
     def is_numeric(self) -> bool:
         valued = sum(map(has_values, self.lines))
-        return bool(self.valued) and (valued > MOSTLY_FIGURES * len(self.lines) or valued > 3)
+        return bool(self.valued) and (
+            valued > MOSTLY_FIGURES * len(self.lines) or valued * len(self.valued) > FEW_FIGURES
+        )
 
     def ruled_columns(self, top: float, bottom: float) -> set[int]:
         """The columns that a rule, or a change of shade, crosses between two heights."""

@@ -99,7 +99,8 @@ def _speaks_for_all(grid: Grid, line: Phrases, header: list[Phrases]) -> bool:
         return False
     others = [p for other in header for p in other if p is not phrase and p.first > 0]
     over = [p for p in others if p.line < phrase.line]
-    periods = all(find_periods(p.text) for p in others)
+    nearest = [p for p in over if p.first <= phrase.first <= p.last][-1:]
+    periods = any(p.is_period for p in nearest) or all(find_periods(p.text) for p in others)
     return phrase.first == 0 or phrase.last > phrase.first or not over or periods
 
 
@@ -136,7 +137,7 @@ def _is_data(grid: Grid, start: int, at: int) -> bool:
     if _is_complete(grid, grid.lines[start:at]):
         wrapped = ruled and not any(_is_ruled_off(grid, end) for end in range(start + 1, at + 1))
         tight = is_close_under(grid.lines[at - 1][-1], line[-1])
-        return not (wrapped and once and tight and ruled == at + 1)
+        return not (wrapped and (once or line[0].first > 0) and tight and ruled == at + 1)
     if line[0].first > 0:
         return not any(other[0].first == 0 for other in later)
     spanned = any(phrase.first > 0 for other in grid.lines[start:at] for phrase in other)

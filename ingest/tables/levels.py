@@ -191,7 +191,8 @@ def _by_sums(labels: list[Label]) -> None:
                 break
             parts.append(label)
             sums.update({column: value for column, (value, _) in label.values.items()})
-            if len(parts) > 1 and _add_up(parent, sums, len(parts)):
+            counted = sum(any(value for value, _ in part.values.values()) for part in parts)
+            if counted > 1 and _add_up(parent, sums, len(parts)):
                 rest = labels[end:]
                 deeper = next((n for n, r in enumerate(rest) if r.level <= parent.level), len(rest))
                 for part in labels[at + 1 : end + deeper]:

@@ -1,10 +1,11 @@
 """The words of a table's printed lines, gathered into phrases that each belong to one cell."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 from statistics import median
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ THOUSANDS_OF = re.compile(r"1[,. ]?000 ?[^\W\d]|\W*000\W*$")
 DURATION = re.compile(r"(?i)(year|month|week|day)s?$")  # these head columns
 DECIMAL = re.compile(r"[+\-−]?[\d,]+\.\d+%?(\(.*\))?")
 LEADER = re.compile(r"[.·…_]{3,}$|^[.·…]$|^[-=]{5,}$")
+SMALL_WORDS = frozenset(["of", "to", "and", "the", "in", "for", "on", "or"])  # never a cell alone
 MEDIUM_FONT = re.compile(r"(?i)medium|[-,]md?$|semi")
 
 # Gaps, in ems, that part two cells.
@@ -138,7 +140,32 @@ def box_of(phrases: Phrases) -> Rect:
 
 
 def phrases_by_line(ruling: Ruling, rows: Sequence[list[Line]]) -> list[Phrases]:
-    return [_phrases(ruling, row, number) for number, row in enumerate(rows)]
+    lines = [_phrases(ruling, row, number) for number, row in enumerate(rows)]
+    return _with_justified_joined(ruling, lines)
+
+
+def _with_justified_joined(ruling: Ruling, lines: list[Phrases]) -> list[Phrases]:
+    """Between two upright rules, the wide gaps of justified words part no cells."""
+
+    def sides(phrase: Phrase) -> tuple[int, int] | None:
+        (x, y), area = phrase.box.centre, ruling.area
+        left, right = ruling.down(y, area.x0, x), ruling.down(y, x, area.x1)
+        return (round(left[-1]), round(right[0])) if left and right else None
+
+    if not any(phrase.text in SMALL_WORDS for line in lines for phrase in line):
+        return lines
+    boxed = [[(key, list(run)) for key, run in groupby(line, sides)] for line in lines]
+    shared = [(key, run) for ln in boxed for key, run in ln if key and len(run) > 1 and len(ln) > 1]
+    figured = Counter(key for key, run in shared if run[-1].is_value)
+    worded = any(phrase.text in SMALL_WORDS for _, run in shared for phrase in run)
+    justified = {key for key, _ in shared if worded and figured[key] < 2}
+
+    def joined(run: Phrases) -> Phrases:
+        return [replace(run[0], tokens=[token for phrase in run for token in phrase.tokens])]
+
+    return [
+        [p for key, run in ln for p in (joined(run) if key in justified else run)] for ln in boxed
+    ]
 
 
 def _phrases(ruling: Ruling, row: list[Line], number: int) -> Phrases:

@@ -14,6 +14,7 @@ Band = list[Phrases]  # the printed lines between two rules
 
 ONE_RULE = 0.2  # ems within which edges are those of one rule
 MOSTLY = 0.7  # of the bands hold one row each, in a table that rules its rows
+BLANK_LINE = 1.0  # ems
 INDENT = 0.3  # ems
 LONG_LABEL = 5  # words; headings are mostly shorter
 
@@ -72,7 +73,8 @@ def _are_several(grid: Grid, rows: list[Phrases]) -> bool:
         wide = [columns for columns in valued if len(columns) >= max(2, len(grid.valued))]
         return len(wide) > 1 or sum(_has_label(row) and has_values(row) for row in rows) > 1
     full = [row for row in rows if len({p.first for p in row}) > max(1, len(grid.columns) - 2)]
-    return sum(map(_has_label, full)) > 2
+    boxes = [box_of(row) for row in full if _has_label(row)]
+    return len(boxes) > 2 or any(b.y0 - a.y1 > BLANK_LINE * grid.em for a, b in pairwise(boxes))
 
 
 def _has_label(row: Phrases) -> bool:

@@ -113,14 +113,16 @@ def _with_ruled_spans(grid: Grid, rows: list[Phrases], cells: list[Placed]) -> l
                 runs.append([at])
         for run in (run for run in runs if len(run) > 1):
             held = [at_place[at, column] for at in run if (at, column) in at_place]
-            if _are_one_cell(held, [rows[at] for at in run], column):
+            # A rule under other labels would have gone on under this one, had it been two.
+            sure = all(ruled[at].difference(grid.valued) for at in run[:-1])
+            if _are_one_cell(held, [rows[at] for at in run], column, sure):
                 held[0].phrases = [phrase for cell in held for phrase in cell.phrases]
                 held[0].row, held[0].rows = run[0], len(run)
                 merged.update(held[1:])
     return [cell for cell in cells if cell not in merged]
 
 
-def _are_one_cell(held: list[Placed], rows: list[Phrases], column: int) -> bool:
+def _are_one_cell(held: list[Placed], rows: list[Phrases], column: int, sure: bool) -> bool:
     if not held or any(cell.first != cell.last for cell in held):
         return False
     # Else the unlabelled total under a column of figures would take the last row's label.
@@ -130,5 +132,6 @@ def _are_one_cell(held: list[Placed], rows: list[Phrases], column: int) -> bool:
     runs_on = len(held) < len(rows) or any(
         starts_midway(lower.text) or is_unfinished(upper.text) for upper, lower in joins
     )
-    wordy = column > 0 or not any(map(has_values, rows))
-    return (runs_on or wordy) and all(is_close_under(upper, lower) for upper, lower in joins)
+    return (runs_on or sure or column > 0) and all(
+        is_close_under(upper, lower) for upper, lower in joins
+    )

@@ -16,5 +16,5 @@ import pytest
 def test_the_version_is_the_one_that_its_caller_was_written_for(package, checked, caller):
     assert version(package) == checked, (
         f"{caller} uses private parts of {package} {checked}. Check it against {version(package)}, "
-        "run tests/ingest and benchmarks.grids, and then change the version here."
+        "run tests/ingest and the grids benchmark, and then change the version here."
     )

@@ -212,6 +212,18 @@ def test_pages_whose_titles_differ_by_a_year_are_two_tables(tmp_path):
     assert captions == ["Results for 2023", "Results for 2024"]
 
 
+def test_a_title_may_end_the_page_before_and_a_unit_line_is_every_years(tmp_path, page):
+    paragraph(page, 600)
+    page.insert_text((60, 690), "Northern Europe", fontname="hebo", fontsize=13)
+    _, page = new_page(page.parent)
+    edges, body = (300, 370, 450), [[name, "410", "380", "8%"] for name in ("Oil", "Gas", "Coal")]
+    set_rows(
+        page, 100, [["*", "2024", "2023", "Change"], ["", "", "(in thousands)"], *body], edges=edges
+    )
+    (table,) = tables_of(page.parent, tmp_path)
+    assert (table.caption, table.table.unit_line) == ("Northern Europe", "(in thousands)")
+
+
 def test_a_row_cut_by_the_page_is_one_row(tmp_path):
     document, page = new_page()
     first = [["Part", "Task", "Hours"], ["Fan", "Oil it", "70"], ["Pump", "Drain it and", "58"]]
@@ -220,6 +232,15 @@ def test_a_row_cut_by_the_page_is_one_row(tmp_path):
     ruled_table(new_page(document)[1], 60, [["", "change the seal", ""], *rest])
     (table,) = tables_of(document, tmp_path)
     assert rows(table) == [first[1], ["Pump", "Drain it and change the seal", "58"], *rest]
+
+
+def test_justified_words_in_a_box_are_one_cell(tmp_path, page):
+    body = [["Sites of group", "21"], ["Share of sales", "34"], ["Plants", "8"]]
+    ruled_table(page, 200, [["Measure", "2024"], *(["", value] for _, value in body)])
+    for at, (label, _) in enumerate(body):
+        for x, word in zip((64, 108, 142), label.split(), strict=False):
+            page.insert_text((x, 234 + 20 * at), word, fontsize=10)
+    assert [rows(table) for table in tables_of(page.parent, tmp_path)] == [body]
 
 
 def test_a_typed_table_is_a_table(tmp_path, page):

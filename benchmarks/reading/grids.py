@@ -1,4 +1,4 @@
-"""Tables against exact labels: python -m benchmarks.grids FOLDER [--half tuned|held]
+"""Tables against exact labels: `python -m benchmarks grids FOLDER [--half tuned|held]`.
 
 FOLDER has pdfs/ and tables.jsonl, a table a line: document, page and cells. Each filled cell is
 paired with the next to its right and the next below it. A table is whole if one element has
