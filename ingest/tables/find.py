@@ -34,7 +34,8 @@ def whole_tables(
         *(_seen_as_tables(scan) if scan else []),
     ]
     for frame in frames:
-        regions = _with_table(regions, frame.padded(3), [f for f in frames if not f.overlap(frame)])
+        stacked = [f for f in frames if shared_width(f, frame) > 0 and not f.overlap(frame)]
+        regions = _with_table(regions, frame.padded(3), stacked)
     regions = _with_last_row(regions)
     for region in regions:
         if region.role in ("text", "item") and _is_columns_of_figures(region):
