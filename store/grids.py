@@ -85,7 +85,9 @@ def body_rows(table: Table) -> list[Row]:
             _close_for_row(above, row)
         # Beside a second column of labels, a blank first cell means "as above".
         label = ("" if row.is_heading else row.label) if row.stub else label
-        ditto = [label] if label and not row.stub and WORDED.match(row.label) else []
+        ditto = (
+            [label] if label and not (row.stub or row.is_total) and WORDED.match(row.label) else []
+        )
         placed.append(replace(row, groups=(*(parent.row.label for parent in above), *ditto)))
         has_parts = at + 1 < len(rows) and rows[at + 1].level > row.level
         if above and above[-1].first_level is None:

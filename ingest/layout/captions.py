@@ -146,8 +146,8 @@ def _caption_distance(caption: Block, exhibit: Block) -> float:
         return 1.0
     a, b = caption.box.turned(caption.turn), exhibit.box.turned(caption.turn)
     kind = caption_kind(caption.text)
-    if exhibit.table and not kind and a.y0 < b.y0:
-        return 1.0  # it is a title, if it stands right over the table
+    if exhibit.table and not kind:
+        return 1.0  # with no number, it is a title, and only of a table under it
     penalty = 0.02 * (kind not in ("", exhibit.role)) + 0.015 * (not kind)
     penalty += 0.03 * (shared_width(a, b) <= 0) + 0.04 * (b.area < MIN_AREA)
     unusual_side = (exhibit.role == "figure") == (a.y0 < b.y0)

@@ -100,8 +100,9 @@ def _speaks_for_all(grid: Grid, line: Phrases, header: list[Phrases]) -> bool:
     others = [p for other in header for p in other if p is not phrase and p.first > 0]
     over = [p for p in others if p.line < phrase.line]
     nearest = [p for p in over if p.first <= phrase.first <= p.last][-1:]
-    periods = any(p.is_period for p in nearest) or all(find_periods(p.text) for p in others)
-    return phrase.first == 0 or phrase.last > phrase.first or not over or periods
+    apart = any(p.is_period or grid.is_ruled_between(p, phrase) for p in nearest)
+    periods = all(find_periods(p.text) for p in others)
+    return phrase.first == 0 or phrase.last > phrase.first or not over or apart or periods
 
 
 def _numeric_header_end(grid: Grid, start: int) -> int:

@@ -123,6 +123,15 @@ def test_a_call_out_and_a_panel_head_nothing_after_them():
     assert holding(elements, "Onward.").section == ["Part E"]
 
 
+def test_a_title_between_two_tables_names_the_lower():
+    def table(top):
+        box = Box(0.1, top, 0.9, top + 0.1)
+        return Block("table", box, table=Table([Cell(0, 0, "Sales", box, 1)], 0))
+
+    elements = joined([table(0.2), block("caption", 0.305, "Asia"), table(0.33)])
+    assert [element.caption for element in elements] == ["", "Asia"]
+
+
 def test_pages_are_joined_as_they_come():
     taken = []
 
