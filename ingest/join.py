@@ -98,7 +98,8 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
     ]
     if not reading.linked:
         blocks = with_titles(with_captions(with_unit_lines(blocks)))
-    page, notes, elements = reading.page.number, PageNotes(blocks), []
+    page, notes = reading.page.number, PageNotes(blocks)
+    elements: list[Element] = []
     left_over = outline.turn_to(blocks)
     for parts in _grouped(blocks, reading.linked):
         for part in parts:
