@@ -9,6 +9,7 @@ from fastapi.routing import iter_route_contexts
 
 from app.interfaces.rest.middleware.roles import role_needed
 from app.sample.questions import QUESTIONS
+from store.documents import Scope
 from tests.app.access.serving import client_of, signed
 from tests.running import ended, open_home, upload
 
@@ -212,7 +213,10 @@ def test_mcp_tools_see_only_the_keys_collections(world):
         return world.client.post("/mcp", json=body, headers=headers).json()["result"]
 
     def results(tool, ids):
+        facts = world.client.app.state.exhibit.store.facts.listed(Scope(None, [ids["document_id"]]))
+        fact = next(each for each in facts if each.value is not None)
         stock = {**ids, "query": QUESTION, "question": QUESTION, "page": 2}
+        stock["expression"] = f"[{fact.id}] * 2"
         arguments = {name: stock[name] for name in tool["inputSchema"].get("required", [])}
         return arguments, rpc("tools/call", name=tool["name"], arguments=arguments)
 
@@ -221,7 +225,7 @@ def test_mcp_tools_see_only_the_keys_collections(world):
     for tool in tools:
         arguments, result = results(tool, world.ours)
         assert not result.get("isError") and world.theirs["document_id"] not in str(result)
-        if OWNED & arguments.keys():
+        if {*OWNED, "expression"} & arguments.keys():
             assert results(tool, world.theirs)[1]["isError"], tool["name"]
 
 
