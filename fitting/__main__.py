@@ -60,11 +60,11 @@ def fit(cases: Sequence[Case], phrasings: Sequence[Example]) -> tuple[Models, li
         [a.cues for a in labelled + known], [a.right for a in labelled + known], OPERATIONS
     )
     start = replace(shipped_models(), asked=even, computed=even, quoted=even, operations=first)
-    models, sorts, cases = stages.fit_words(cases, start)
+    by_fold, cases = stages.fit_words(cases, start)
     labelled += [c.asked for c in cases if c.served or len(c.example.operations) == 1]
     by_fold = [
-        replace(models, operations=operations, sorts=sort)
-        for operations, sort in zip(stages.fit_operations(labelled), sorts, strict=True)
+        replace(each, operations=operations)
+        for each, operations in zip(by_fold, stages.fit_operations(labelled), strict=True)
     ]
     *by_fold, models = (
         replace(each, facts=facts, sentences=sentences)

@@ -5,7 +5,7 @@ import re
 import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 from generation.plans.executor import Outcome
@@ -54,13 +54,13 @@ class Example:
     pages: tuple[int, ...] = ()
     key_words: str = ""  # of the sentence behind a yes or a no
 
-    @property
+    @cached_property
     def owner(self) -> str:
         """Its company, as far as the file's name tells. One company's questions share a fold."""
         name = self.documents[0] if self.documents else self.question
         return name if name.startswith("note-") or not self.documents else fold(name)[:5]
 
-    @property
+    @cached_property
     def fold(self) -> int:
         return zlib.crc32(self.owner.encode()) % FOLDS
 

@@ -1,6 +1,7 @@
 """A plan and the facts that were matched to it give a result."""
 
 import math
+import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
@@ -25,6 +26,7 @@ _PAIRWISE: dict[Operation, Callable[[Value, Value], Value]] = {
     "share": arithmetic.share,
     "ratio": arithmetic.ratio,
 }
+_NUMBERING = re.compile(r"(?i)^(?:fig(?:ure)?|tab(?:le)?|chart|exhibit)\.? ?[A-Z]?[\d.]*\b[.:]? ")
 
 
 class Unfit(Exception):
@@ -199,7 +201,8 @@ def subject_of(candidate: Candidate, selector: Selector) -> str:
     elif not named - {"total"} or (
         len(named) < 3 and len(asked & set(series.stems[3]) - named) > 0
     ):
-        name.insert(0, label.title.rpartition(" – ")[2] if len(label.title.split()) < 16 else "")
+        title = _NUMBERING.sub("", label.title.rpartition(" – ")[2])
+        name.insert(0, title if len(label.title.split()) < 16 else "")
     return ", ".join(dict.fromkeys(filter(None, name))) or selector.text
 
 
