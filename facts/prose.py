@@ -31,6 +31,11 @@ _NAMES_A_THING = re.compile(
     r"|^\W{0,2}\d{1,2}(?:[.)]|(?:\.\d+)*) (?=(?-i:[A-Z]))|\bone of\b|\b\d+(?:st|nd|rd|th)\b"
     r"|(?<=[a-z)] )(?<!of )(?<!to )(?<!was )(?<!is )(?<!were )\d\.$"
 )
+_OF_PHONES = re.compile(r"(?i)phone|\b(?:tel|fax|call|hotline)\b")
+_A_PHONE = re.compile(
+    r"(?<![\w,.])(?!(?:19|20)\d\d\b)(?:\+?\d{1,3}[ .-])?\(?\d{2,5}\)?(?:[ "
+    r"-]\d{2,8}){1,4}(?<=\d{3})\b"
+)
 _CLAUSE_END = re.compile(
     r"\b(?:FY ?)?\d{2,4} ?:|[,;:(]|\.$| [–—] "
     r"|\b(?:and|or|but|while|whereas|which|compared|versus|vs|up from|down from"
@@ -79,6 +84,10 @@ def sentence_facts(
     mentions = find_periods(text)
     taken = [m.span for m in mentions] + [found.span() for found in _NAMES_A_THING.finditer(text)]
     numbers = [n for n in numbers if not any(a < n.span[1] and n.span[0] < b for a, b in taken)]
+    for found in _A_PHONE.finditer(text) if _OF_PHONES.search(text) else ():
+        start, end = found.span()
+        numbers = [n for n in numbers if n.span[1] <= start or end <= n.span[0]]
+        numbers.append(Number(found[0], found.span(), ()))
     if not 0 < len(numbers) <= MAX_VALUES:
         return
     values = list(

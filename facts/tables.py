@@ -15,9 +15,11 @@ from language.periods import Period
 from language.units import SCALE, is_money
 from store.elements import Cell, Element, Location, Table
 from store.facts import Fact, Label, Support
+from store.geometry import Box
 from store.grids import body_rows
 
 LEAST_CONTENTS = 5
+TICK = "✓"
 _SCALE_IN_PROSE = re.compile(rf"(?i)(?:\S+ )?\bin {SCALE}\b(?: of (?:U\.S\. )?\w+)?")
 
 
@@ -32,6 +34,7 @@ def table_facts(element: Element, table: Table, doc: Conventions) -> Iterator[Fa
             is_a_value = content.number or content.is_blank or (words and not is_a_remark)
             if is_a_value and 0 < len(content.text) <= LONGEST_VALUE:
                 yield reader.fact(line, at, cell, content)
+    yield from reader.ticked()
 
 
 class _Reader:
@@ -96,6 +99,23 @@ class _Reader:
             number = replace(number, unit=unit)
         measure = measure_of(number, near, far, sign) if number else Measure()
         return measure.fact(fact, self._doc)
+
+    def ticked(self) -> Iterator[Fact]:
+        """For each column of ticks, the rows that have one: "which sites have ISO 50001"."""
+        for at in self._columns.of_values:
+            lines = [each for each in self.lines if at in each.contents]
+            ticked = [each for each in lines if each.contents[at][1].text == TICK]
+            if ticked and all(len(each.contents[at][1].text) < 2 for each in lines):
+                fact = self.fact(ticked[0], at, *ticked[0].contents[at])
+                cells = [each.contents[at][0] for each in ticked]
+                box = Box.around([cell.box for cell in cells if cell.page == fact.place.page])
+                yield replace(
+                    fact,
+                    label=replace(fact.label, groups=(), row=self._columns.headings[0].name),
+                    printed=", ".join(each.name.text for each in ticked),
+                    place=replace(fact.place, box=box),
+                    headings=fact.headings[1:],
+                )
 
     def _label(self, line: Line, at: int, dating: Heading | None) -> Label:
         def name(heading: Heading) -> str:

@@ -9,7 +9,7 @@ import lightgbm
 import numpy as np
 from scipy import optimize, sparse
 
-from generation.fitted.models import Classifier, Features, Floats, Trees
+from generation.fitted.models import PRIOR, Classifier, Features, Floats, Trees
 
 LEAST_USES = 2
 RIDGE = 0.5
@@ -79,9 +79,10 @@ def _boosted(rows: Any, groups: Sequence[Group], names: list[str], how: Boosting
     right = np.concatenate([group.right for group in groups]).astype(float)
     weight = np.array([group.weight for group in groups])[group_of]
     start = -3.0  # most candidates are wrong
+    prior = rows[:, names.index(PRIOR)] if PRIOR in names else 0
 
     def objective(scores: Floats, _: object) -> tuple[Floats, Floats]:
-        odds = np.exp(np.clip(scores + start, -30, 30))
+        odds = np.exp(np.clip(scores + start + prior, -30, 30))
         chance = odds / (1 + np.bincount(group_of, odds))[group_of]
         among_right = odds * right / (np.bincount(group_of, odds * right) + 1e-30)[group_of]
         return weight * (chance - among_right), weight * np.maximum(chance * (1 - chance), 1e-4)

@@ -239,9 +239,8 @@ def _when(value: Value) -> str:
     if not value.period:
         return ""
     is_a_day = fact.period and fact.period.day and not fact.period.part
-    return (
-        f" {'for' if is_a_day or fact.standing in ('target', 'forecast') else 'in'} {value.period}"
-    )
+    is_ahead = fact.standing in ("target", "forecast")
+    return f" {'for' if is_ahead else 'as of' if is_a_day else 'in'} {value.period}"
 
 
 def _listed(words: Sequence[str]) -> str:

@@ -36,7 +36,10 @@ _GAP = re.compile(r"(?: of(?= (?:dollars|euros|tonnes|tons)))?[\s-]?")
 _NEXT = re.compile(r" ?\(?\d")
 _PER = re.compile(units.PER)
 _BOUNDS: dict[Bound, str] = {
-    "about": r"[~≈∼]|\b(?:about|around|approximately|approx\.|roughly|nearly|almost|circa|ca?\.)",
+    "about": (
+        r"[~≈∼]|\b(?:about|around|approximately|approx\.|roughly|nearly|almost|circa"
+        r"|(?<!\.)ca?\.)"
+    ),
     "over": r"[>≥]|\b(?:over|more than|at least|in excess of)",
     "under": r"[<≤]|\b(?:under|less than|fewer than|up to)",
 }

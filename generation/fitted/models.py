@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Features = Mapping[str, float]
 
+PRIOR = "prior"  # the feature that holds log odds for the trees to start from
 FOLDER = Path(__file__).parent
 
 
@@ -87,7 +88,8 @@ class Trees(_Arrays):
         for _ in range(int(self.depth)):
             values = np.take_along_axis(rows, self.feature[nodes], axis=1)
             nodes = self.children[nodes, (values > self.threshold[nodes]).astype(np.intp)]
-        odds = np.exp(self.leaf[nodes].sum(axis=1, dtype=np.float64))
+        priors = [each.get(PRIOR, 0.0) for each in candidates]
+        odds = np.exp(self.leaf[nodes].sum(axis=1, dtype=np.float64) + priors)
         return list((odds / (1 + odds.sum())).tolist())
 
 

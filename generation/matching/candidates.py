@@ -29,6 +29,7 @@ LABEL_WORTH = 0.35
 RANK_WORTH = 0.15
 PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
+_WHAT_WAS = re.compile(r"(?i)what w(?:as|ere)\b")
 _OF_GASES = re.compile(r"(?i)emi[st]|ghg|gas|carbon|co[2₂]|scope|footprint|offset|abat|\bs[123]\b")
 
 
@@ -183,7 +184,10 @@ def _bar(candidate: Candidate, selector: Selector, question: Question) -> Bar:
     facts = candidate.facts
     if selector.quotes:
         repeats = selector.sought == "year" and facts[0].year in {p.year for p in question.periods}
-        return "period" if repeats else ""
+        is_aim = standing.AIM.search(facts[0].printed) and not question.wants_aim
+        return (
+            "period" if repeats else "target" if is_aim and _WHAT_WAS.match(question.text) else ""
+        )
     if not facts or any(fact.is_blank for fact in facts):
         return "period"
     if any("in_doubt" in fact.support for fact in facts):

@@ -15,6 +15,7 @@ from language.periods import Period, find_periods
 from language.questions import POINTS_BACK
 from language.text import tidy
 from language.words import Word, stems_of, words_of
+from store.elements import Element
 from store.facts import Fact, Label
 from store.geometry import Box
 
@@ -26,12 +27,13 @@ LONGEST_QUOTE = 55  # where sentences are quoted together
 MAX_ROWS = 40  # a longer list is no answer
 _VERSION = re.compile(
     rf"(?i)(?:\bas )?(?:{standing.RESTATED.pattern}|{standing.FIRST_REPORTED.pattern}"
-    r"|\b(?:as reported|actuals?|(?:un)?audited)\b)"
+    r"|\b(?:as reported|actuals?|unaudited|(?<![a-z] )audited)\b)"
 )
 _A_TOTAL = re.compile(
     r"(?i)^\W*(?:(?:grand |sub-?)?total|(?:all|whole|consolidated|worldwide|group|overall)\b)"
     r"|total\W*$"
 )
+_A_PRONOUN = re.compile(r"\b(?:[Ii]ts?|[Tt]hey|This|These|The (?:site|plant|project|facility))\b")
 _ASIDE = re.compile(r"\([^()]{12,}\)")
 
 
@@ -108,16 +110,24 @@ def value_series(evidence: Evidence) -> list[Series]:
         unit_of.setdefault(label, unit)
         key = (label, unit, fact.is_change, fact.sentence, fact.sentence and fact.standing)
         if key not in by_key:
-            around = " ".join(
-                [fact.sentence or element.neighbours[:NEIGHBOURS_READ], *fact.notes[:1]]
-            )
-            by_key[key] = Series(label, [], around)
+            by_key[key] = Series(label, [], " ".join([_around(fact, element), *fact.notes[:1]]))
         by_key[key].facts.append(fact)
     series = sorted(by_key.values(), key=lambda each: each.first.position)
     _link_wholes(
         [each for each in series if not each.first.sentence and each.first.value is not None]
     )
     return series
+
+
+def _around(fact: Fact, element: Element) -> str:
+    if not fact.sentence:
+        return element.neighbours[:NEIGHBOURS_READ]
+    if fact.source == "callout":
+        return f"{fact.sentence} {element.markdown[:NEIGHBOURS_READ]}"
+    if not _A_PRONOUN.search(fact.sentence):
+        return fact.sentence
+    before = element.markdown[: max(0, element.markdown.find(fact.sentence))][-NEIGHBOURS_READ:]
+    return f"{before.rstrip('. ').rpartition('. ')[2]} {fact.sentence}"
 
 
 def row_sets(series: Sequence[Series]) -> Iterator[Series]:

@@ -10,7 +10,7 @@ from generation.matching.candidates import Candidate
 from generation.matching.matcher import Matcher
 from generation.plans.executor import Binding, Outcome, Unfit, execute
 from generation.plans.plan import Plan
-from generation.plans.plan_features import in_one_table, plan_features
+from generation.plans.plan_features import has_formula, in_one_table, plan_features
 from generation.plans.readings import Reading, readings_of
 from generation.plans.values import Incomparable
 
@@ -19,6 +19,7 @@ BINDINGS = 4  # for each reading
 LEAST_PROBABILITY = 0.003
 ONE_TABLE_ODDS = 5  # in picking bindings to try: operands mostly stand side by side
 SETTLED = 0.7  # once one row gives all the years this surely, they are not sought apart
+PRINTED = 0.9  # a measure that a report gives this surely is not worked out by a formula
 RELATIVE = {"joint": max, "least_pooled": max, "words_left": min}
 
 
@@ -78,8 +79,11 @@ def readings_for(matcher: Matcher, chances: Mapping[str, float]) -> list[Reading
 
 def options_of(matcher: Matcher) -> Choice:
     choice, settled = Choice([], []), set()
+    printed: set[str] = set()
     for reading in readings_for(matcher, matcher.chances):
         if reading.shape == "years_apart" and reading.asked in settled:
+            continue
+        if has_formula(reading.plan) and reading.asked in printed:
             continue
         for binding in _bindings(reading.plan, matcher):
             soundness = min(candidate.pooled for candidate in binding.values())
@@ -93,11 +97,19 @@ def options_of(matcher: Matcher) -> Choice:
                 choice.options.append(Option(reading, binding, outcome))
                 if soundness >= SETTLED and reading.shape in ("plain", "years"):
                     settled.add(reading.asked)
+                if soundness >= PRINTED and all(
+                    c.features["in_name"] > PRINTED for c in binding.values()
+                ):
+                    printed |= {reading.asked} if _is_whole_and_printed(reading) else set()
     rows = [plan_features(o.reading, o.binding, o.outcome, matcher) for o in choice.options]
     best = {name: pick((row[name] for row in rows), default=0.0) for name, pick in RELATIVE.items()}
     for option, row in zip(choice.options, rows, strict=True):
         option.features = row | {f"{name}_less_best": row[name] - best[name] for name in best}
     return choice
+
+
+def _is_whole_and_printed(reading: Reading) -> bool:
+    return reading.shape in ("plain", "years", "companies") and not has_formula(reading.plan)
 
 
 def _bindings(plan: Plan, matcher: Matcher) -> Iterator[Binding]:

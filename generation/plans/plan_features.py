@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from generation.fitted.models import PRIOR
 from generation.matching.candidates import Candidate
 from generation.matching.dating import of_one_period
 from generation.matching.matcher import Matcher
@@ -58,7 +59,7 @@ def _of_the_reading(reading: Reading, matcher: Matcher) -> Row:
         f"does_{telling.operation}": 1,
         f"shape_{reading.shape}": 1,
         f"opens_{question.opening}": 1,
-        "by_formula": _has_formula(plan),
+        "by_formula": has_formula(plan),
         "gives_names": plan.names,
         "names_as_asked": plan.names == question.wants_names
         or reading.asked not in ("rank", "count"),
@@ -86,6 +87,7 @@ def _of_the_operands(reading: Reading, candidates: Sequence[Candidate]) -> Row:
         "least_probability": min(each.probability for each in candidates),
         "mean_pooled": sum(each.pooled for each in candidates) / len(candidates),
         "joint": math.log(max(reading.chance, LEAST_CHANCE) * weakest.pooled),
+        PRIOR: _prior(reading.chance, weakest.pooled),
         "selectors": len(candidates),
         "one_table": in_one_table(candidates),
         "one_column": len({each.label.column for each in series}) == 1,
@@ -95,6 +97,12 @@ def _of_the_operands(reading: Reading, candidates: Sequence[Candidate]) -> Row:
         "last_is_total": series[-1].first.is_total,
         "part_of_the_last": series[0].whole is series[-1],
     }
+
+
+def _prior(chance: float, pooled: float) -> float:
+    """Trees level off beyond what they have seen. This keeps an unlikely reading unlikely."""
+    odds = (pooled + 0.003) / (1.003 - pooled)
+    return 0.6 * math.log(odds) + 0.4 * math.log(chance + LEAST_CHANCE) + 2
 
 
 def _of_the_outcome(outcome: Outcome, matcher: Matcher) -> Row:
@@ -170,5 +178,5 @@ def _words_left(binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
     }
 
 
-def _has_formula(node: Plan | Selector) -> bool:
-    return isinstance(node, Plan) and (bool(node.formula) or any(map(_has_formula, node.operands)))
+def has_formula(node: Plan | Selector) -> bool:
+    return isinstance(node, Plan) and (bool(node.formula) or any(map(has_formula, node.operands)))

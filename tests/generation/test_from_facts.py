@@ -217,6 +217,39 @@ BOLTS = passage("Tighten the flange bolts to 45 Nm.", "Tighten the cover screws 
         (passage("Deferred revenue was $310 million in 2023."), "What was revenue in 2023?", []),
         (passage("Revenue increased $31 million in 2023."), "What was revenue in 2023?", []),
         (table(" | Output", "Plant A | 5", "Plant B | 7"), "What is the output of Plant A?", [5]),
+        (
+            chart({"sites": 422, "suppliers audited": 697}, "", ""),
+            "How many suppliers were audited?",
+            [697],
+        ),
+        (
+            passage("Our telephone number is (651) 555-0142."),
+            "What is the telephone number?",
+            ["(651) 555-0142"],
+        ),
+        (
+            passage("The accounts were audited by Harlow Finch LLP."),
+            "Who audited the accounts?",
+            ["The accounts were audited by Harlow Finch LLP."],
+        ),
+        (
+            table("Site | ISO 14001 | ISO 50001", "Ardley | ✓ | ✓", "Belmont | ✓ | "),
+            "Which site has ISO 50001?",
+            ["Ardley"],
+        ),
+        (
+            passage(
+                "The fan is sealed. It must be serviced after 434 hours.",
+                "The pump is open. It must be serviced after 805 hours.",
+            ),
+            "After how many hours must the pump be serviced?",
+            [805],
+        ),
+        (
+            passage("Our target is to cut water withdrawal to 1,500 ML by 2030."),
+            "What was water withdrawal?",
+            [],
+        ),
         (figure("697", "suppliers audited"), "How many suppliers were audited?", [697]),
         (
             table(
