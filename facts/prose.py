@@ -125,7 +125,7 @@ def _with_ranges(text: str, numbers: Sequence[Number]) -> list[Number]:
     """ "$5-6bn" is one value, which has no one reading. "From 5 to 6" is two."""
     joined: list[Number] = []
     for number in numbers:
-        low = joined[-1] if joined and joined[-1].readings else None
+        low = joined[-1] if joined and joined[-1].readings and number.readings else None
         link = text[low.span[1] : number.span[0]].strip() if low else ""
         moved = low and re.search(
             r"(?i)(?:from|by|%) ?$", text[max(0, low.span[0] - 6) : low.span[0]]

@@ -68,3 +68,8 @@ def test_a_fact_is_cited_on_the_lines_of_its_sentence():
     )
     assert (fact.place.box.y0, fact.place.box.y1) == pytest.approx((0.12, 0.155))
     assert fact.citation().quote.startswith("Under continuous duty the rotor must be serviced")
+
+
+def test_a_telephone_number_is_one_value_beside_others():
+    found = facts(passage("Within 5 days call 1-800-555-0142 or (651) 555-0143."))
+    assert [each.printed for each in found] == ["5 days", "1-800-555-0142", "(651) 555-0143"]
