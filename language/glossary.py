@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from importlib.resources import files
 
+from language.text import clean
 from language.words import stems_of
 
 Phrase = tuple[str, ...]
-_SEPARATORS = str.maketrans(";=\t:|", ",,,,,")
+_SEPARATORS = str.maketrans(";=:|", ",,,,")
+_SIGNS = str.maketrans("−–—÷", "---/")
 _OPERAND = re.compile(r"\[([^\[\]]+)\]")
 _SUM = r"\[[^\[\]]+\](?: *[-+] *\[[^\[\]]+\])*"
 _SIDE = rf"(?:\( *{_SUM} *\)|\[[^\[\]]+\])"
@@ -49,7 +51,7 @@ class Known:
 class Glossary:
     def __init__(self, text: str) -> None:
         self._entries: dict[Phrase, Known] = {}
-        for line in text.splitlines():
+        for line in map(clean, text.replace("\t", ",").splitlines()):
             names, _, inputs = line.partition("#")[0].partition("->")
             names, formula = _formula(names)
             group = _phrases(names)
@@ -94,8 +96,10 @@ def _phrases(listed: str) -> dict[Phrase, str]:
 
 def _formula(line: str) -> tuple[str, Formula | None]:
     names, _, written = line.partition("=")
-    if not (found := _FORMULA.fullmatch(written.strip())):
+    if not _OPERAND.search(written):
         return line, None
+    if not (found := _FORMULA.fullmatch(" ".join(written.translate(_SIGNS).split()))):
+        raise ValueError(f"The formula in “{line.strip()}” cannot be read.")
     above, below = (
         tuple((-1 if sign == "-" else 1, name) for sign, name in _SIGNED.findall(side or ""))
         for side in (found["sum"] or found["above"], found["below"])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 
+from language.decoding import decoded
 from language.glossary import Glossary, glossary_with
 from language.text import terms
 from retrieval import cross_encoder
@@ -87,10 +88,14 @@ class Searcher:
     def glossary(self) -> Glossary:
         """The user's lines are read anew each time, so that a change applies at once."""
         own = self.glossary_file
+        text = decoded(own.read_bytes()) if own and own.exists() else ""
+        if text is None:
+            raise BadInput(f"{own} is not text.", "Save it as UTF-8.")
         try:
-            return glossary_with(own.read_text("utf-8-sig") if own and own.exists() else "")
-        except UnicodeError as error:
-            raise BadInput(f"{own} is not UTF-8 text.", "Save it as UTF-8.") from error
+            return glossary_with(text)
+        except ValueError as error:
+            hint = "Write a sum, or one sum over another: ([a] - [b]) / [c] %."
+            raise BadInput(f"{own}: {error}", hint) from error
 
     def _passes(self, version: Version, search: Search, where: Where) -> list[_Pass]:
         """The documents of a company that is named get a pass of their own. The rest of the scope

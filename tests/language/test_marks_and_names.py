@@ -53,3 +53,10 @@ def test_a_formula_in_the_glossary():
 
 def test_a_bracketed_unit_is_no_mark():
     assert split_marks("Waste (t)") == ("Waste (t)", ())
+
+
+def test_a_formula_may_have_typeset_signs_and_a_faulty_one_is_named():
+    (known,) = Glossary("yield = ([good] – [scrap]) ÷ [input] %").known(["yield"])
+    assert str(known.formulas[0]) == "(good − scrap) / input"
+    with pytest.raises(ValueError, match=r"yield = \[good\] \* 2"):
+        Glossary("yield = [good] * 2")

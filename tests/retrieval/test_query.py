@@ -75,9 +75,11 @@ def test_a_users_glossary_adds_to_the_shipped_one(tmp_path, saved):
     assert parsed("zorb GHG", own).terms.keys() >= set(term_ids("quoin greenhouse"))
 
 
-def test_a_glossary_that_is_not_text_is_named(tmp_path):
+def test_a_glossary_may_be_utf_16_and_a_faulty_one_is_named(tmp_path):
     (own := tmp_path / "glossary.txt").write_bytes("zorb, quoin".encode("utf-16"))
-    with pytest.raises(BadInput, match=r"glossary\.txt is not UTF-8"):
+    assert "quoin" in parsed("zorb", own).terms
+    own.write_text("zorb = [quoin] * 2")
+    with pytest.raises(BadInput, match=r"glossary\.txt: The formula"):
         parsed("zorb", own)
 
 
