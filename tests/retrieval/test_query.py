@@ -77,7 +77,7 @@ def test_a_users_glossary_adds_to_the_shipped_one(tmp_path, saved):
 
 def test_a_glossary_may_be_utf_16_and_a_faulty_one_is_named(tmp_path):
     (own := tmp_path / "glossary.txt").write_bytes("zorb, quoin".encode("utf-16"))
-    assert "quoin" in parsed("zorb", own).terms
+    assert parsed("zorb", own).text == "zorb quoin"
     own.write_text("zorb = [quoin] * 2")
     with pytest.raises(BadInput, match=r"glossary\.txt: The formula"):
         parsed("zorb", own)
