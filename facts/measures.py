@@ -11,7 +11,10 @@ from language.units import DOLLARS, SOME_DOLLAR, is_money, is_rate, kind_of
 from store.facts import Fact
 
 OWN_HEADINGS = 3
-_A_SHARE = re.compile(r"(?i)^\W*(?:as a )?(?:percent(?:age)?|proportion)\b|\bpercent(?:age)?\W*$|%")
+_A_SHARE = re.compile(
+    r"(?i)^\W*(?:as a )?(?:percent(?:age)?|proportion)\b|\bpercent(?:age)?\W*$"
+    r"|(?<!\d)(?<!\b\d )(?<!\b\d\d )%"
+)
 _PER_SHARE = re.compile(r"(?i)\bper (?:[\w-]+ ){0,2}(?:share|unit|ADS)\b|\bEPS\b|\bprice\b")
 _A_COUNT = re.compile(
     r"(?i)^\W*(?:total )?(?:number|no\.|count) of\b|\b(?:headcount|count)\b"

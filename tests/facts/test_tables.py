@@ -150,3 +150,8 @@ def test_a_column_of_names_under_a_year_still_names_its_rows():
         "Scope 3 | Paper bought for offices | 102",
     )
     assert fact(evidence, "102").label.row == "Paper bought for offices"
+
+
+def test_a_rate_in_a_rows_name_is_not_its_unit():
+    evidence = table("($ in millions) | 2023", "5.875% notes | 800", "% of debt | 12")
+    assert [fact(evidence, each).unit for each in ("800", "12")] == ["$", "%"]
