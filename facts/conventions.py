@@ -12,6 +12,7 @@ from store.elements import Element
 from store.grids import column_labels
 
 _FILED_IN_THE_US = re.compile(r"(?i)securities and exchange commission")
+_TABULAR = re.compile(r"(?i)\btabular (?:dollar|amount)[\w ]{0,30}? (in (?:millions|thousands))")
 # A report that says "$" throughout may still give an amount or two in another country's dollars.
 DOLLAR_LEAD = 2
 
@@ -22,6 +23,7 @@ class Conventions:
     mark: DecimalMark = ""
     fiscal: FiscalYear = field(default_factory=FiscalYear)
     dollar: str = SOME_DOLLAR
+    of_tables: str = ""  # "in millions", where it is said once for all tables of dollars
 
     def unit(self, unit: str) -> str:
         return unit.replace(SOME_DOLLAR, self.dollar)
@@ -36,7 +38,9 @@ def conventions_of(elements: Iterable[Element], metadata: Mapping[str, str]) -> 
     text = "\n".join(texts)
     year = max(years_in(metadata.get("year", "")), default=None)
     mark = decimal_mark(text) or decimal_mark_of_language(text)
-    return Conventions(year, mark, _fiscal_year(metadata, year, headings), _dollar(text))
+    tabular = _TABULAR.search(text)
+    fiscal = _fiscal_year(metadata, year, headings)
+    return Conventions(year, mark, fiscal, _dollar(text), tabular[1] if tabular else "")
 
 
 def _fiscal_year(metadata: Mapping[str, str], year: int | None, headings: list[str]) -> FiscalYear:

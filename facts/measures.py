@@ -15,7 +15,10 @@ _A_SHARE = re.compile(
     r"(?i)^\W*(?:as a )?(?:percent(?:age)?|proportion)\b|\bpercent(?:age)?\W*$"
     r"|(?<!\d)(?<!\b\d )(?<!\b\d\d )%"
 )
-_PER_SHARE = re.compile(r"(?i)\bper (?:[\w-]+ ){0,2}(?:share|unit|ADS)\b|\bEPS\b|\bprice\b")
+_PER_SHARE = re.compile(
+    r"(?i)\bper (?:[\w-]+ ){0,2}(?:share|unit|ADS|member\w*|user|customer|subscriber|account)\b"
+    r"|\bARP[UA]\b|\bEPS\b|\bprice\b"
+)
 _A_COUNT = re.compile(
     r"(?i)^\W*(?:total )?(?:number|no\.|count) of\b|\b(?:headcount|count)\b"
     r"|^\W*(?:\w+ )?(?:employees|stores)\W*$"

@@ -44,6 +44,8 @@ _CLAUSE_END = re.compile(
 _LEADS_ON = re.compile(
     r"(?i)\b(?:to|from|by|or|with|(?P<shared>of|at|was|were|is|are))\b(?: \w+ly)?\W*$"
 )
+_OUT_OF = re.compile(r" (?:out )?of (?:the |our |its )?")
+_ITS_SUBJECT = re.compile(r"(?:The|Our|An?|Each) ((?:[\w-]+ ){1,3}?)(?:is|was|has|had|can|must)\b")
 _ONLY_JOINS = re.compile(r"(?:[\s,;]|and|or)*")
 _AGAINST = re.compile(
     r"(?i)\b(?:compared|comparison|relative|versus|vs|from|since|against|than|over|below|above)\b"
@@ -96,6 +98,8 @@ def sentence_facts(
     _name(values, text, mentions)
     _date(values, text, mentions, doc)
     groups = tuple(filter(None, [sentence.heading]))
+    if subject := _ITS_SUBJECT.match(sentence.before):
+        values[0].row = re.sub(r"\b[Ii]t\b", subject[1].strip(), values[0].row, count=1)
     for value in values:
         number = value.number
         if number.bracketed and not number.text.startswith(("$(", "$ (")):  # an aside
@@ -204,6 +208,10 @@ def _name(values: list[_Value], text: str, mentions: Sequence[Mention]) -> None:
     for value, following in zip(values[-2::-1], values[:0:-1], strict=True):
         if not value.column and _ONLY_JOINS.fullmatch(value.after + following.before):
             value.column = following.column
+        elif _OUT_OF.fullmatch(value.after + following.before) and not value.number.unit:
+            # In "five of the eight trustees are independent", only the five are.
+            value.column = following.column
+            following.row, following.column = "", " ".join(following.column.split()[:1])
 
 
 def _date(values: list[_Value], text: str, mentions: Sequence[Mention], doc: Conventions) -> None:
@@ -294,6 +302,7 @@ def _standing(value: _Value, text: str, doc: Conventions) -> Standing:
     due = re.search(r"(?i)\bby (?:the end of )?(?:FY ?)?20\d\d", own) and not (
         year and doc.year and year <= doc.year
     )
+    due = due or bool(re.search(r"(?i)\bby the \D{0,8}20[2-9]0s\b", own))
     if due or (standing.AIM.search(own) and not standing.ACHIEVED.search(own)):
         return "target"
     if standing.FORECAST.search(value.before[-90:]):

@@ -55,6 +55,7 @@ class _Reader:
         above = _SCALE_IN_PROSE.search(" ".join([*element.section[-1:], element.neighbours]))
         self._far = [*self._over_all, read_heading(above[0] if above else "")]
         self._signs = _column_signs(self.lines)
+        self._far += [read_heading(doc.of_tables)] * any(map(is_money, self._signs.values()))
         stated = [heading.stated for heading in (*columns.headings, *self._far)]
         in_accounts = any(map(is_money, self._signs.values())) or any(
             is_money(each.unit) or (each.scale > 1 and not each.unit) for each in stated

@@ -70,9 +70,7 @@ def align(
 
 
 def word_weights(
-    seen: Iterable[tuple[str, str, float]],
-    unseen: float = UNSEEN_WORD,
-    least_owners: int = LEAST_OWNERS,
+    seen: Iterable[tuple[str, str, float]], unseen: float = UNSEEN_WORD
 ) -> WordWeights:
     """From (company, stem, how well it was matched). Each company has one vote on a word."""
     by_stem: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
@@ -82,7 +80,7 @@ def word_weights(
     weights = {
         stem: (sum(each) + PRIOR_OWNERS * unseen) / (len(each) + PRIOR_OWNERS)
         for stem, each in sorted(votes.items())
-        if len(each) >= least_owners
+        if len(each) >= LEAST_OWNERS
     }
     return WordWeights(
         np.array(list(weights)), np.round(list(weights.values()), 3), np.array(unseen)

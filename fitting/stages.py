@@ -2,10 +2,9 @@
 
 import random
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
 from typing import Any
 
 import numpy as np
@@ -13,11 +12,10 @@ import numpy as np
 from fitting.alignment import UNSEEN_WORD, Aligned, Alignment, align, word_weights
 from fitting.examples import FOLDS, OPERATIONS, Example
 from fitting.learning import Boosting, Group, fit_classifier, fit_trees
-from generation.fitted.models import Claims, Classifier, Models, Trees, WordWeights
+from generation.fitted.models import Claims, Classifier, Models, Trees
 from generation.gathering import Gathered
 from generation.library import Library
 from generation.matching.features import SORTS, sort_cues, sort_of
-from generation.matching.label_features import unmet
 from generation.matching.matcher import Matcher
 from generation.plans.choosing import options_of, readings_for, weighed
 from generation.plans.readings import LEAST_CHANCE
@@ -30,22 +28,22 @@ SINGLE_TABLE_WEIGHT = 0.6
 UNMATCHED_WEIGHT = 0.6
 UNSEEN_HEADING = 0.35
 CLOSE_RIVAL = 0.15
-PAIRED = 8  # candidates whose words are paired with the question's
 TAKEN_AWAY = 0.12  # of answerable questions, which are then asked again without their fact
 
 # Too rare in the questions to be learnt, and hardly ever part of a label.
 OF_ASKING = stems_of(
     """versus vs minus plus compared together combined separately altogether faster slower quicker
     terms bigger smaller larger fewer fewest biggest smallest grew grown rose fell shrank dropped
-    climbed moved far roughly approximately exactly overall according disclosed stated"""
+    climbed moved far roughly approximately exactly overall according disclosed stated
+    calculate compute determine derive post posted booked sitting stand stood came went"""
 )
 ASKING_VOTES = 8
 
 MAY_BE_PRINTED = {"share": questions.A_SHARE, "sum": re.compile(r"(?i)\bcombined|together|plus\b")}
 
-FACTS = Boosting(rounds=700, leaves=32)
+FACTS = Boosting(rounds=600, leaves=32)
 SENTENCES = Boosting(rounds=350, leaves=12)
-ANSWERS = Boosting(rounds=400, leaves=20)
+ANSWERS = Boosting(rounds=500, leaves=20)
 
 
 @dataclass(frozen=True)
@@ -103,7 +101,6 @@ def fit_words(cases: Sequence[Case], models: Models) -> tuple[list[Models], list
     """All that is learnt of words, by fold, and the cases with the operations that serve."""
     seen: dict[str, list[tuple[str, str, float]]] = defaultdict(list)
     sorts, served = [], []
-    pairs: list[tuple[Example, str, float]] = []
     for case in cases:
         example = case.example
         matcher, alignment = _aligned(case, models, most_selectors=2)
@@ -112,7 +109,6 @@ def fit_words(cases: Sequence[Case], models: Models) -> tuple[list[Models], list
         for each in filter(lambda each: each.right, alignment.selectors):
             for table, stem, strength in _words_seen(each, matcher):
                 seen[table].append((example.owner[:6], stem, strength))
-            pairs += [(example, *seen) for seen in _pairs_seen(each, matcher)]
             if not each.selector.quotes:
                 cues = sort_cues(each.selector, matcher.question)
                 sorts.append(Asked(cues, {sort_of(c.facts[0]) for c in each.right}, example.fold))
@@ -127,25 +123,7 @@ def fit_words(cases: Sequence[Case], models: Models) -> tuple[list[Models], list
     weights: dict[str, Any] = {
         name: word_weights(seen[name], unseen.get(name, UNSEEN_WORD)) for name in seen
     }
-    return [
-        replace(models, **weights, sorts=classifier, kindred=_kindred(pairs, fold))
-        for fold, classifier in enumerate(_classifiers(sorts, SORTS))
-    ], served
-
-
-def _pairs_seen(aligned: Aligned, matcher: Matcher) -> Iterator[tuple[str, float]]:
-    selector, overlap = aligned.selector, matcher.overlap(aligned.selector)
-    for each in {*aligned.right[:1], *[c for c in aligned.listed if not c.bar][:PAIRED]}:
-        absent, spare = unmet(selector, each, overlap)
-        for at, stem in product(absent, spare):
-            yield f"{selector.words[at].stem} {stem}", each in aligned.right
-
-
-def _kindred(pairs: Sequence[tuple[Example, str, float]], fold: int) -> WordWeights:
-    """Only pairs that were right for two companies."""
-    kept = [(each.owner[:6], pair, right) for each, pair, right in pairs if each.fold != fold]
-    owners = Counter(pair for _, pair in {(owner, pair) for owner, pair, right in kept if right})
-    return word_weights((each for each in kept if owners[each[1]] > 1), unseen=0, least_owners=2)
+    return [replace(models, **weights, sorts=each) for each in _classifiers(sorts, SORTS)], served
 
 
 def _words_seen(aligned: Aligned, matcher: Matcher) -> Iterator[tuple[str, str, float]]:
@@ -236,7 +214,7 @@ def thresholds_for(trials: Sequence[Trial], precision: float) -> Claims:
 def _aligned(case: Case, models: Models, most_selectors: int) -> tuple[Matcher, Alignment]:
     matcher = case.matcher(models)
     allowed = case.served or case.operations
-    total = sum(matcher.chances[name] for name in allowed)
+    total = sum(matcher.chances[name] for name in allowed) or 1
     chances = {name: matcher.chances[name] / total for name in allowed}
     # Early on the classifier is unsure, so an operation is tried on less than it takes later.
     chances = {name: max(c, LEAST_CHANCE * (c > LEAST_CHANCE / 20)) for name, c in chances.items()}

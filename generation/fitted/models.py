@@ -112,7 +112,6 @@ class Models:
     labelled: WordWeights  # of a row or column
     headed: WordWeights  # of a title or a group of rows
     favoured: WordWeights  # how often a close candidate is right that has this word unasked
-    kindred: WordWeights  # how often one is right that has "employe" where "staff" was asked
     sorts: Classifier  # what sort of value a selector is after
     operations: Classifier
     facts: Trees

@@ -16,6 +16,7 @@ from generation.matching.series import Series
 from generation.plans.plan import Selector
 from generation.plans.question import Question
 from language import standing, units
+from language.glossary import Glossary
 from language.periods import years_in
 from language.words import numbered_in, stems_of
 from store.facts import Fact
@@ -30,6 +31,8 @@ RANK_WORTH = 0.15
 PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
 _WHAT_WAS = re.compile(r"(?i)what w(?:as|ere)\b")
+_AMOUNTS = ("money", "mass", "energy", "volume", "area")
+_OF_A_QUOTIENT = re.compile(r"(?i)\bratio of\b|\bwhat (?:share|percent\w*|proportion) of\b")
 _OF_GASES = re.compile(r"(?i)emi[st]|ghg|gas|carbon|co[2₂]|scope|footprint|offset|abat|\bs[123]\b")
 
 
@@ -147,6 +150,23 @@ def shortlist(
     return candidates
 
 
+def without_other_measures(
+    listed: list[Candidate], selector: Selector, glossary: Glossary
+) -> list[Candidate]:
+    """To a question on revenue and no more, the glossary's "deferred revenue" is no answer."""
+    asked = tuple(selector.words[at].stem for at in selector.own)
+    known = next((each for each in glossary.known(asked) if len(each.at) == len(asked)), None)
+    if selector.quotes or not known:
+        return listed
+
+    def is_another(stems: tuple[str, ...]) -> bool:
+        names = (stems[each.at.start : each.at.stop] for each in glossary.known(stems))
+        longer = (name for name in names if name[1:][-len(asked) :] == asked)
+        return any(name[0] != "total" and name not in known.names for name in longer)
+
+    return [each for each in listed if not is_another(each.series.stems[0])]
+
+
 def _is_another(asked: set[str], series: Series) -> bool:
     """Neither Scope 1 nor Scopes 1 to 3 is the answer on Scope 3. A sentence may name others."""
     families = {stem.rstrip("0123456789") for stem in asked}
@@ -212,6 +232,9 @@ def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool
         return True
     if fact.value is None and not re.match(r"\W*(?:\w{1,6} )?\W*\d", fact.printed):
         return bool(question.stated) or question.opening in ("how_many", "how_much")
+    is_an_amount = units.kind_of(fact.unit) in _AMOUNTS and not units.is_rate(fact.unit)
+    if is_an_amount and not selector.is_operand and _OF_A_QUOTIENT.search(question.text):
+        return not question.stated or question.stated.unit == "%"
     counts = question.opening == "how_many" and not (question.stated or selector.is_operand)
     return counts and units.kind_of(fact.unit) not in ("", "share", "time")
 

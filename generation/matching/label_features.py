@@ -20,7 +20,6 @@ Row = dict[str, float]
 
 WEIGHTY = 0.4  # a word that matters
 WORDS_COMPARED = 10  # of a label, by meaning
-WORDS_PAIRED = 25
 WORDS_EMBEDDED = 60
 TITLE_EMBEDDED = 12
 BESIDE = 4  # words on each side of a value in a sentence
@@ -38,7 +37,7 @@ class LabelFit:
     embed: Callable[[str], NDArray[np.float32]]
 
     def of(self, candidate: Candidate) -> Row:
-        parts = (self._coverage, self._leftovers, self._clashes, self._meaning, self._kindred)
+        parts = (self._coverage, self._leftovers, self._clashes, self._meaning)
         return {
             name: value for part in parts for name, value in part(candidate).items()
         } | self._asked
@@ -236,26 +235,3 @@ class LabelFit:
             "least_near": nearest[absent].min() if absent else 1,
             "least_near_left": spare_nearest,
         }
-
-    def _kindred(self, candidate: Candidate) -> Row:
-        """How far the words that each side lacks are known to stand for one another."""
-        absent, spare = unmet(self.selector, candidate, self.overlap)
-        words, kindred = self.selector.words, self.models.kindred
-        kinship = np.array([[kindred(f"{words[at].stem} {s}") for s in spare] for at in absent])
-        if not kinship.size:
-            return {"unexplained": self._own[absent].sum()}
-        return {
-            "kinship": kinship.max(),
-            "kinship_of_asked": kinship.max(axis=1) @ self._shares[absent, 0],
-            "kinship_of_label": kinship.max(axis=0).mean(),
-            "unexplained": np.maximum(0, 1 - 2 * kinship.max(axis=1)) @ self._own[absent],
-        }
-
-
-def unmet(
-    selector: Selector, candidate: Candidate, overlap: Overlap
-) -> tuple[list[int], list[str]]:
-    """The selector's words that the label lacks, and the stems of its name that are not asked."""
-    in_label, met = overlap.strength[candidate.at, :4].max(axis=0), overlap.met[candidate.at]
-    spare = {word.stem: None for word in candidate.series.name_words if word.stem not in met}
-    return [at for at in selector.own if not in_label[at]], list(spare)[:WORDS_PAIRED]

@@ -8,7 +8,7 @@ import numpy as np
 from generation.evidence import Evidence
 from generation.fitted.models import Models, WordWeights
 from generation.library import Library
-from generation.matching.candidates import Candidate, Found, shortlist
+from generation.matching.candidates import Candidate, Found, shortlist, without_other_measures
 from generation.matching.features import Describer
 from generation.matching.finding import find
 from generation.matching.label_features import LabelFit
@@ -16,6 +16,7 @@ from generation.matching.overlap import Overlap, overlap_of
 from generation.matching.series import Series, row_sets, sentence_series, value_series, year_series
 from generation.plans.plan import Selector, Sought
 from generation.plans.question import Question
+from language import questions
 from language.words import Word
 
 SHARED_WORTH = 0.4  # of a word that belongs to another operand too, in the rough score
@@ -45,7 +46,7 @@ class Matcher:
     ) -> None:
         self.question, self.library, self.models = question, library, models
         self.entities = list(evidence)
-        self.chances = models.operations(question.cues)
+        self.chances = _chances(question, models)
         self.searches = {(entity, ""): found for entity, found in evidence.items()}
         self._found: dict[tuple[str, str, Sought], Found] = {}
         self._overlaps: dict[tuple[int, tuple[Word, ...]], Overlap] = {}
@@ -71,9 +72,9 @@ class Matcher:
             weight(w.stem) * (1 if at in selector.own else SHARED_WORTH)
             for at, w in enumerate(selector.words)
         ]
-        return shortlist(
-            selector, self.question, self.found(selector), self.overlap(selector), np.array(worth)
-        )
+        found, overlap = self.found(selector), self.overlap(selector)
+        listed = shortlist(selector, self.question, found, overlap, np.array(worth))
+        return without_other_measures(listed, selector, self.library.glossary)
 
     def described(self, selector: Selector, listed: Sequence[Candidate]) -> Matches:
         matches = Matches([c for c in listed if not c.bar], [c for c in listed if c.bar])
@@ -120,6 +121,15 @@ class Matcher:
             documents = {each.document.id for each in self.searches[entity, ""]}
             self.searches[entity, query] = find(self.library, query, query, sorted(documents))
         return self.searches[entity, query]
+
+
+def _chances(question: Question, models: Models) -> dict[str, float]:
+    """A change that is wanted in dollars or in thousands is no percentage."""
+    chances, stated = models.operations(question.cues), question.stated
+    if stated and stated.unit != "%" and not questions.A_SHARE.search(question.text):
+        chances["difference"] += chances["percent_change"]
+        chances["percent_change"] = 0.0
+    return chances
 
 
 def series_of(evidence: Evidence, sought: Sought) -> list[Series]:

@@ -23,8 +23,7 @@ missing_names missing_but_beside name_met name_left_most heading_left_most meani
 lead_over_barred rank elements from_sentence from_cell undated is_change is_share share_as_asked
 is_words aim_as_asked other_year_said denies row_words sort_chance_less_best opposed numbered_less
 numbered_more is_measured cause_as_asked members_meaning near_in_label places_left
-names_another under_changes missing_from_label_most least_near is_total
-unexplained kinship"""
+names_another under_changes missing_from_label_most least_near is_total"""
 _LINKS = {
     "and": r"\b(?:and|or)\b|,",
     "than": r"than|exceed",

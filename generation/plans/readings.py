@@ -23,6 +23,7 @@ Shape = Literal[
 Operand = Plan | Selector
 
 LEAST_CHANCE = 0.02
+_SUMMED = re.compile(r"(?i)\b(?:sum\w*|combined|cumulative|together)\b")
 _WHAT_SHARE = re.compile(r"(?i)\bwhat (?:share|percent|proportion|fraction|%)")
 
 
@@ -149,7 +150,9 @@ class _Reader:
         question, is_of_two = self.question, operation == "compare"
         if not self.alone:
             for operands in self._measures(self.when, own):
-                yield _reading(operation, [Plan("sum", (each,)) for each in operands], "companies")
+                totals = [Plan("sum", (each,)) for each in operands]
+                is_of_totals = is_of_two or question.wants_names or _SUMMED.search(question.text)
+                yield _reading(operation, totals if is_of_totals else operands, "companies")
         else:
             years = self.when if is_of_two else when_asked(question, EVERY_YEAR)
             if is_of_two and not question.limit:

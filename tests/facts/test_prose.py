@@ -73,3 +73,13 @@ def test_a_fact_is_cited_on_the_lines_of_its_sentence():
 def test_a_telephone_number_is_one_value_beside_others():
     found = facts(passage("Within 5 days call 1-800-555-0142 or (651) 555-0143."))
     assert [each.printed for each in found] == ["5 days", "1-800-555-0142", "(651) 555-0143"]
+
+
+def test_what_is_said_of_a_part_is_not_said_of_its_whole():
+    part, whole = facts(passage("Five of the eight trustees are independent."))
+    assert (part.label.column, whole.label.column) == ("trustees are independent", "trustees")
+
+
+def test_what_is_due_in_a_decade_is_a_target():
+    (found,) = facts(passage("We will have 100 per cent renewable supply by the mid-2020s."))
+    assert found.standing == "target"

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from store.documents import Document
-from tests.generation.elements import cell_box, chart, facts, table
+from tests.generation.elements import cell_box, chart, facts, passage, table
 
 REPORT = Document("r", "r.pdf", metadata={"year": "2023"})
 
@@ -155,3 +155,9 @@ def test_a_column_of_names_under_a_year_still_names_its_rows():
 def test_a_rate_in_a_rows_name_is_not_its_unit():
     evidence = table("($ in millions) | 2023", "5.875% notes | 800", "% of debt | 12")
     assert [fact(evidence, each).unit for each in ("800", "12")] == ["$", "%"]
+
+
+def test_a_scale_that_is_said_once_for_all_tables_spares_amounts_per_customer():
+    sales = table(" | 2023", "Revenue | $5,472", "Revenue per paying member | $8.48")
+    found = facts(sales, [passage("Tabular dollars are presented in millions."), sales])
+    assert [each.value for each in found] == [5_472e6, 8.48]

@@ -94,6 +94,7 @@ def test_what_analysts_ask(question, expected):
         ("Who had higher Scope 1 emissions in 2023, Acme or Bolt?", ["Bolt"]),
         ("What is the sum of Acme's and Bolt's Scope 1 emissions in 2023, in tonnes?", [3900]),
         ("What were Scope 1 emissions in 2023?", [1400, 2.5]),
+        ("What is the highest Scope 1 value in 2022 and 2023 among Acme and Bolt, in kt?", [2.5]),
     ],
 )
 def test_across_companies(question, expected):
