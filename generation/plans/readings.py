@@ -23,6 +23,7 @@ Shape = Literal[
 Operand = Plan | Selector
 
 LEAST_CHANCE = 0.02
+_IN_ORDER = re.compile(r"(?i)\bratio of .{1,200} to |\bdivided by\b")
 _SUMMED = re.compile(r"(?i)\b(?:sum\w*|combined|cumulative|together)\b")
 _WHAT_SHARE = re.compile(r"(?i)\bwhat (?:share|percent|proportion|fraction|%)")
 
@@ -133,7 +134,8 @@ class _Reader:
             yield _reading("get", of_wholes, "whole")
         for reading in self._in_parts(operation, splitting.pairs):
             yield reading
-            yield _reading(operation, reading.plan.operands[::-1], "swapped", reading.link)
+            if not (_IN_ORDER.search(self.question.text) and operation == "ratio"):
+                yield _reading(operation, reading.plan.operands[::-1], "swapped", reading.link)
 
     def comparisons(self, operation: Operation) -> Iterator[Reading]:
         question = self.question
