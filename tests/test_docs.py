@@ -1,6 +1,7 @@
 """The docs name every command and setting, and their links lead somewhere."""
 
 import re
+import shlex
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from typer.main import get_command, get_group
 from app.cli import build
 from app.operations.settings import ServerSettings
 from app.settings import Settings
+from tests.running import prose_pdf, run_exhibit
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -43,3 +45,12 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.+)", target.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]
+
+
+def test_the_readmes_commands_add_a_report_and_answer_from_it(tmp_path, monkeypatch):
+    (tmp_path / "reports").mkdir()
+    (tmp_path / "reports/acme.pdf").write_bytes(prose_pdf("Scope 1 emissions were 344 t in 2024."))
+    monkeypatch.chdir(tmp_path)
+    add, ask = re.findall(r"(?m)^\.venv/bin/exhibit ((?:add|ask) .*)", PAGES[0].read_text())
+    run_exhibit(tmp_path / "home", *shlex.split(add))
+    assert "344 t in 2024" in run_exhibit(tmp_path / "home", *shlex.split(ask)).stdout
