@@ -61,16 +61,26 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
         question.text, gathered.evidence, " ".join(reasons) or _unsure(values, is_of_prose)
     )
     likely = [c for each in values for c in each.distinct if c.probability >= WORTH_LISTING]
+    if is_of_prose and question.opening in ("who", "which", "why"):
+        likely = [each for each in likely if each.facts[0].value is None]
     unit = question.stated.unit if question.stated else ""
     return replace(
         answer,
         text=" ".join([*reasons, answer.text, *searched.gaps]),
-        citations=list(
-            {(c.element_id, c.box, c.quote): c for c in [*places, *answer.citations]}.values()
-        )[:PLACES_SHOWN],
+        citations=_shown([*places, *answer.citations], gathered),
         alternatives=[alternative_of(each, each.facts[-1]) for each in likely[:ALTERNATIVES]],
         plan=choice.options[0].reading.plan.shown(unit) if choice.options else None,
     )
+
+
+def _shown(places: Sequence[Citation], gathered: Gathered) -> list[Citation]:
+    """A table or figure that search put first keeps a place, though no words of it fit."""
+    shown = list({(c.element_id, c.box, c.quote): c for c in places}.values())[:PLACES_SHOWN]
+    cited = {each.element_id for each in shown[:-1]}
+    best = (each for each in gathered.evidence[:DESCRIPTIONS_READ] if each.element.kind != "text")
+    exhibits = [each.citation() for each in best if each.element.id not in cited][:1]
+    is_last = exhibits and exhibits[0].element_id == shown[-1].element_id
+    return shown if is_last else shown[: PLACES_SHOWN - len(exhibits)] + exhibits
 
 
 def _what_is_given(selector: Selector, matcher: Matcher) -> tuple[str, Candidate] | None:

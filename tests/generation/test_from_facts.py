@@ -314,3 +314,10 @@ def test_what_is_paid_out_counts_by_its_size(question, expected):
 )
 def test_a_near_miss_is_not_claimed(evidence, question):
     assert result(question, [evidence]) == []
+
+
+def test_a_refusal_shows_the_figure_that_search_put_first():
+    drawing = figure("A", "B", caption="Plant layout")
+    prose = passage(*(f"The cooling loop has a part named {name} in it." for name in "UVWXYZ"))
+    answer = look_up("Explain the cooling loop pressure", [drawing, prose])
+    assert (answer.status, answer.citations[-1].kind) == ("evidence_only", "figure")
