@@ -7,7 +7,7 @@ from generation.fitted.models import Models
 from generation.gathering import Gathered
 from generation.library import Library
 from generation.matching.matcher import Matcher
-from generation.plans.choosing import choose
+from generation.plans.choosing import Choice, Option, choose
 from generation.plans.question import read_question
 from generation.refusals import absent_company, refusal
 from generation.wording import answer_of
@@ -30,11 +30,27 @@ def answer_from_facts(
         matcher = Matcher(part.question, library, models, part.by_entity)
         choice = choose(matcher)
         tried.append((matcher, choice))
-        if choice.confidence >= models.claims.threshold(part.is_all_there_is):
+        threshold = models.claims.threshold(part.is_all_there_is)
+        if choice.confidence >= threshold:
             sure.append((matcher, choice.options[0]))
+        elif (revised := _revisions(choice)) and sum(o.pooled for o in revised) >= threshold:
+            sure += [(matcher, each) for each in revised]
     if sure:
         return answer_of(gathered.question, sure)
     return refusal(gathered, *max(tried, key=lambda each: each[1].confidence), searched)
+
+
+def _revisions(choice: Choice) -> list[Option]:
+    """One label of a drawing that has another value on another page."""
+    by_page: dict[int, Option] = {}
+    for option in choice.options:
+        first, *others = option.outcome.facts
+        best = choice.options[0].outcome.facts[0]
+        label = replace(first.label, section=best.label.section)
+        is_alike = first.source == "callout" and label == best.label and not option.outcome.words
+        if is_alike and not (others or any(map(option.agrees_with, by_page.values()))):
+            by_page.setdefault(first.place.page, option)
+    return list(by_page.values()) if len(by_page) > 1 else []
 
 
 def _definition(gathered: Gathered, library: Library, models: Models) -> Answer | None:

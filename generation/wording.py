@@ -108,7 +108,7 @@ class _Writer:
         outcome, plan = option.outcome, option.reading.plan
         document = next(iter(option.binding.values())).evidence.document
         if name_report and not outcome.found[0].entity:
-            self._say(f"In {document.name}: ")
+            self._say(f"In {document.name}, page {outcome.facts[0].place.page}: ")
         if plan.operation in ("text", "confirm"):
             for word, value in zip(outcome.words, outcome.values, strict=True):
                 fact = value.facts[0]

@@ -18,6 +18,7 @@ from generation.plans.question import Question
 from language import standing, units
 from language.glossary import Glossary
 from language.periods import years_in
+from language.places import PLACES
 from language.words import numbered_in, stems_of
 from store.facts import Fact
 
@@ -31,6 +32,12 @@ RANK_WORTH = 0.15
 PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
 _WHAT_WAS = re.compile(r"(?i)what w(?:as|ere)\b")
+_LEAST, _MOST = {"min", "minimum"}, {"max", "maximum"}
+_ENDS = ((_LEAST, _MOST), (_MOST, _LEAST))
+_OFTEN_IMPLIED = frozenset(stems_of("US USA America"))
+_AT_A_SITE = re.compile(
+    r"\bat (?:the |our )?(?:[A-Z][\w-]+ ){1,4}(?:refinery|site|plant|office|mine|facility|mill)\b"
+)
 _AMOUNTS = ("money", "mass", "energy", "volume", "area")
 _OF_A_QUOTIENT = re.compile(r"(?i)\bratio of\b|\bwhat (?:share|percent\w*|proportion) of\b")
 _OF_GASES = re.compile(r"(?i)emi[st]|ghg|gas|carbon|co[2₂]|scope|footprint|offset|abat|\bs[123]\b")
@@ -131,6 +138,7 @@ def shortlist(
         if not selector.quotes and (
             _is_another(numbered, candidate.series)
             or standing.contradict(basis, candidate.series.first.basis)
+            or _is_of_another_scope(selector, candidate.series, overlap.strength[at].max(axis=0))
         ):
             continue
         _date(candidate, selector)
@@ -165,6 +173,19 @@ def without_other_measures(
         return any(name[0] != "total" and name not in known.names for name in longer)
 
     return [each for each in listed if not is_another(each.series.stems[0])]
+
+
+def _is_of_another_scope(selector: Selector, series: Series, met: Floats) -> bool:
+    """The maximum for the minimum, the world for a region, or one site for the company."""
+    asked = {selector.words[at].stem: met[at] for at in selector.own}
+    named = {*series.stems[0], *series.stems[1]}
+    if any(ours & asked.keys() and theirs & named and not ours & named for ours, theirs in _ENDS):
+        return True
+    places = [found for stem, found in asked.items() if stem in PLACES - _OFTEN_IMPLIED]
+    if places and not any(places) and PLACES.isdisjoint(series.fields_of):
+        return True
+    sites = _AT_A_SITE.findall(series.own_words) if series.first.sentence else []
+    return any(asked.keys().isdisjoint(stems_of(site)) for site in sites)
 
 
 def _is_another(asked: set[str], series: Series) -> bool:

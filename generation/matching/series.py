@@ -54,7 +54,8 @@ class Series:
     def stems(self) -> tuple[tuple[str, ...], ...]:
         """For each of `FIELDS`."""
         label = self.label
-        title = f"{label.title} | {self.first.unit} | {units.measure_of(self.first.unit)}"
+        unit = self.first.unit
+        title = f"{label.title} | {unit} | {units.counted(unit, '2')} | {units.measure_of(unit)}"
         return tuple(
             map(
                 stems_of,

@@ -310,6 +310,15 @@ def test_what_is_paid_out_counts_by_its_size(question, expected):
             passage("UK energy consumption of 222,368 kWh is included."),
             "What was total energy consumption?",
         ),
+        (table(" | MAX", "Supply voltage (V) | 18"), "What is the minimum supply voltage?"),
+        (
+            passage("We had 12,800 full-time employees in 2023."),
+            "How many full-time employees were there in Asia in 2023?",
+        ),
+        (
+            passage("We use 50% renewable electricity at the Ardley refinery."),
+            "What share of electricity was renewable?",
+        ),
     ],
 )
 def test_a_near_miss_is_not_claimed(evidence, question):
@@ -321,3 +330,12 @@ def test_a_refusal_shows_the_figure_that_search_put_first():
     prose = passage(*(f"The cooling loop has a part named {name} in it." for name in "UVWXYZ"))
     answer = look_up("Explain the cooling loop pressure", [drawing, prose])
     assert (answer.status, answer.citations[-1].kind) == ("evidence_only", "figure")
+
+
+def test_each_revision_of_a_drawing_is_given_with_its_page():
+    first = figure("Bore 58 mm", caption="Pump housing")
+    revised = figure("Bore 59 mm", caption="Pump housing")
+    revised.element.words[:] = [word._replace(page=4) for word in revised.element.words]
+    answer = look_up("What is the bore of the pump housing?", [first, revised])
+    assert sorted(item.value for item in answer.result) == [58, 59]
+    assert "page 4: " in answer.text

@@ -75,7 +75,7 @@ def test_a_scanners_own_text_is_dropped_when_it_does_not(tmp_path):
 
 
 def test_good_text_is_never_sent_to_ocr(tmp_path, monkeypatch):
-    monkeypatch.setattr(ocr, "_run", lambda *_: pytest.fail("Live text was sent to OCR."))
+    monkeypatch.setattr(ocr, "run_model", lambda *_: pytest.fail("Live text was sent to OCR."))
     assert FACT in all_text(read(notes_page()[0], tmp_path)[1])
 
 
