@@ -148,5 +148,9 @@ def test_the_command_gives_each_value_where_documents_disagree(client):
     for name, hours in (("old.pdf", 434), ("new.pdf", 520)):
         upload(client, prose_pdf(f"The impeller must be serviced after {hours} hours."), name)
     printed = run_exhibit(client.home, "ask", "How often must the impeller be serviced?").stdout
-    assert "In old.pdf: “The impeller must be serviced after 434 hours.”" in printed
-    assert "In new.pdf: “The impeller must be serviced after 520 hours.”" in printed
+    assert (
+        "In old.pdf, page 1: 434 hours. “The impeller must be serviced after 434 hours.”" in printed
+    )
+    assert (
+        "In new.pdf, page 1: 520 hours. “The impeller must be serviced after 520 hours.”" in printed
+    )

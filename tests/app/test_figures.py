@@ -1,15 +1,11 @@
 """Copies, triage and descriptions, through a real server."""
 
-import io
-import random
 import threading
 
-import pymupdf
 import pytest
-from PIL import Image
 
 from generation.trials import picture_request
-from tests.ingest.figures.drawings import drawing, manual
+from tests.ingest.figures.drawings import brochure, drawing, manual
 from tests.running import served, until, upload
 from tests.scripted_model import Fault, ScriptedModel
 
@@ -72,18 +68,6 @@ def test_copies_are_one_hit_across_documents_filters_and_deletions(client):
     assert places(client, collections=["plant"]) == [[(b, 1)], [(b, 2)]]
     upload(client, first_pdf, collection="plant")
     assert places(client, collections=["plant"]) == sorted(together)
-
-
-def brochure():
-    """A labelled drawing, a logo, and a photograph with no caption."""
-    document = pymupdf.open(stream=manual([(drawing(4), {})]))
-    noise = Image.frombytes("RGB", (6, 4), random.Random(0).randbytes(72))
-    noise.resize((600, 400), Image.Resampling.BICUBIC).save(photograph := io.BytesIO(), "JPEG")
-    page = document.new_page()
-    page.insert_textbox((60, 300, 540, 360), "We report our results under GRI. " * 6, fontsize=11)
-    page.insert_image((150, 450, 450, 650), stream=photograph.getvalue())
-    page.insert_image((480, 100, 540, 140), stream=photograph.getvalue(), rotate=180)
-    return document.tobytes(no_new_id=True)
 
 
 def test_descriptions_follow_a_searchable_document_and_are_paid_for_once(client):

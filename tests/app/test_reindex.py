@@ -175,7 +175,13 @@ def test_search_is_whole_through_a_reindex_a_kill_and_a_rollback(own_home, model
 
 
 def test_one_refused_element_holds_up_no_run(own_home, model):
-    model.play(Fault(400), describes)
+    pictures = []
+
+    def refuses_one(request):
+        pictures.extend(request.images)
+        return Fault(400) if request.images == pictures[:1] else describes(request)
+
+    model.play(refuses_one)
     with with_model(own_home, model) as client:
         edit(client, "describe_figure", "Mention any airship.")
         run(client, max_calls=99)

@@ -10,6 +10,7 @@ from app.use_cases import searching
 from app.use_cases.keys import create_key
 from retrieval.search import Search
 from store.documents import READER, Scope
+from tests.ingest.figures.drawings import brochure
 from tests.running import open_home, run_exhibit, served, until, upload
 
 BRENNOCK = "What was the energy use of the Brennock plant?"
@@ -175,8 +176,9 @@ def test_a_moved_document_keeps_its_id_and_leaves_its_old_collections_keys(home,
 
 
 def test_a_decoration_that_was_described_leaves_search_with_its_description(client):
-    pages = (client.get(f"/v1/documents/{client.sample}/pages/{n}/elements") for n in range(1, 7))
-    figures = [each for page in pages for each in page.json()["items"] if each["triage"]]
+    document = upload(client, brochure(), "brochure.pdf")["id"]
+    elements = client.get(f"/v1/documents/{document}/pages/2/elements").json()["items"]
+    figures = [each for each in elements if each["triage"]]
     logo = next(each for each in figures if each["triage"]["verdict"] == "decoration")
 
     def found():

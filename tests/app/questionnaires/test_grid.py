@@ -65,7 +65,7 @@ def test_each_cell_has_its_value_status_and_page(client):
     *answered, unknown = cells(client, path)
     assert [(c["value"], c["unit"], c["period"], c["page"]) for c in answered] == [
         (344_000, "t CO2e", "2024", 2),
-        (377, "GWh", "", 2),
+        (377, "GWh", "2025", 2),
         (11, "", "2025", 4),
     ]
     assert unknown["status"] in ("not_found", "evidence_only") and unknown["value"] is None

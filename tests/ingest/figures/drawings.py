@@ -92,3 +92,15 @@ def _fractions(page, rect):
     x0, y0, x1, y1 = rect
     width, height = page.rect.width, page.rect.height
     return Box(x0 / width, y0 / height, x1 / width, y1 / height)
+
+
+def brochure():
+    """A labelled drawing, a logo, and a photograph with no caption."""
+    document = pymupdf.open(stream=manual([(drawing(4), {})]))
+    noise = Image.frombytes("RGB", (6, 4), random.Random(0).randbytes(72))
+    noise.resize((600, 400), Image.Resampling.BICUBIC).save(photograph := io.BytesIO(), "JPEG")
+    page = document.new_page()
+    page.insert_textbox((60, 300, 540, 360), "We report our results under GRI. " * 6, fontsize=11)
+    page.insert_image((150, 450, 450, 650), stream=photograph.getvalue())
+    page.insert_image((480, 100, 540, 140), stream=photograph.getvalue(), rotate=180)
+    return document.tobytes(no_new_id=True)
