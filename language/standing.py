@@ -54,7 +54,7 @@ LESS = _any_of(
 )
 OUTGOING = _any_of(
     r"expenses?|costs?|paid|payments?|expenditures?|capex|(?:re)?purchases?|repayments?|additions"
-    r"|acquisitions?|buybacks?"
+    r"|acquisitions?|buybacks?|depreciation|amorti[sz]ation"
 )
 _RIVAL_BASES = ({"market-based", "location-based"}, {"basic", "diluted"})
 _BASIS = _any_of(

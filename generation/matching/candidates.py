@@ -31,6 +31,7 @@ LABEL_WORTH = 0.35
 RANK_WORTH = 0.15
 PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
+_WHEN = re.compile(r"(?i)(?:by )?when\b")
 _WHAT_WAS = re.compile(r"(?i)what w(?:as|ere)\b")
 _LEAST, _MOST = {"min", "minimum"}, {"max", "maximum"}
 _ENDS = ((_LEAST, _MOST), (_MOST, _LEAST))
@@ -254,6 +255,12 @@ def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool
     if fact.value is None and not re.match(r"\W*(?:\w{1,6} )?\W*\d", fact.printed):
         return bool(question.stated) or question.opening in ("how_many", "how_much")
     is_an_amount = units.kind_of(fact.unit) in _AMOUNTS and not units.is_rate(fact.unit)
+    if (
+        (is_an_amount or fact.unit == "%")
+        and not selector.is_operand
+        and _WHEN.match(question.text)
+    ):
+        return True
     if is_an_amount and not selector.is_operand and _OF_A_QUOTIENT.search(question.text):
         return not question.stated or question.stated.unit == "%"
     counts = question.opening == "how_many" and not (question.stated or selector.is_operand)
