@@ -95,7 +95,9 @@ def _borne(
     cited = cited_by(statement.marks, sent) or sent
     claims = claims_in(text, companies, subjects)
     traces = tracer.trace(statement, claims, cited)
-    pictured = [source for source in cited if source.excerpt.picture and statement.marks]
+    # A small model cites nothing, and a colour can only have come from a picture.
+    may_be_seen = statement.marks or re.search(r"(?i)\bwh(?:at|ich)\b.{0,8} colou?r", question)
+    pictured = [source for source in cited if source.excerpt.picture and may_be_seen]
     if not statement.seen:  # what a table or passage shows is all in its words
         pictured = [s for s in pictured if s.element.kind == "figure" or s.element.has_icons]
     values = [claim.number for claim in claims]

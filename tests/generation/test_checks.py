@@ -232,6 +232,11 @@ def test_a_colour_is_marked_as_read_from_the_picture():
     assert citation.from_picture and citation.element_id == EVIDENCE[2].element.id
 
 
+def test_a_colour_that_cites_nothing_is_marked_so_too():
+    answer = check("What colour is the EMEA bar?", "teal")
+    assert answer.text == "teal (read from the picture, unchecked)"
+
+
 def test_a_colour_cannot_be_read_from_an_element_sent_with_no_picture():
     with pytest.raises(Unsupported):
         check("What colour is the rotor?", "It is teal [4 seen].")
