@@ -220,9 +220,13 @@ class _Writer:
 
 def _whose(value: Value) -> str:
     subject = value.subject
+    if subject.startswith("of "):  # a tile's words follow its number
+        subject = f"{'share' if value.unit == '%' else 'amount'} {subject}"
     if not value.entity:
         return subject[:1].upper() + subject[1:]
     name = short_name(value.entity)
+    if ", " in subject and not value.working:  # a path of labels is no phrase
+        return f"{name}: {subject}"
     is_plain = subject[1:].islower() and not re.match(r"\w+ \d", subject)
     owner = f"{name}'" if name.endswith("s") else f"{name}'s"
     return f"{owner} {subject.lower() if is_plain else subject}"

@@ -26,7 +26,9 @@ _PAIRWISE: dict[Operation, Callable[[Value, Value], Value]] = {
     "share": arithmetic.share,
     "ratio": arithmetic.ratio,
 }
-_NUMBERING = re.compile(r"(?i)^(?:fig(?:ure)?|tab(?:le)?|chart|exhibit)\.? ?[A-Z]?[\d.]*\b[.:]? ")
+_NUMBER_OR_YEAR = re.compile(
+    r"(?i)^(?:fig(?:ure)?|tab(?:le)?|chart|exhibit)\.? ?[A-Z]?\d[\d.]*[.:]? |(?<=[a-z]), 20\d\d$"
+)
 
 
 class Unfit(Exception):
@@ -201,8 +203,8 @@ def subject_of(candidate: Candidate, selector: Selector) -> str:
     elif not named - {"total"} or (
         len(named) < 3 and len(asked & set(series.stems[3]) - named) > 0
     ):
-        title = _NUMBERING.sub("", label.title.rpartition(" – ")[2])
-        name.insert(0, title if len(label.title.split()) < 16 else "")
+        name.insert(0, label.title.rpartition(" – ")[2] if len(label.title.split()) < 16 else "")
+    name = [_NUMBER_OR_YEAR.sub("", part) for part in name]
     return ", ".join(dict.fromkeys(filter(None, name))) or selector.text
 
 

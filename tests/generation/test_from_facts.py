@@ -339,3 +339,9 @@ def test_each_revision_of_a_drawing_is_given_with_its_page():
     answer = look_up("What is the bore of the pump housing?", [first, revised])
     assert sorted(item.value for item in answer.result) == [58, 59]
     assert "page 4: " in answer.text
+
+
+def test_a_captions_number_and_year_are_left_out_of_the_wording():
+    bars = chart({"2022": 300, "2023": 371}, "megalitres", "Figure 4. Water withdrawal")
+    answer = look_up("What was water withdrawal in 2023?", [bars])
+    assert answer.text == "Water withdrawal was 371 ML in 2023."
