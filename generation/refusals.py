@@ -75,7 +75,11 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
 
 def _shown(places: Sequence[Citation], gathered: Gathered) -> list[Citation]:
     """A table or figure that search put first keeps a place, though no words of it fit."""
-    shown = list({(c.element_id, c.box, c.quote): c for c in places}.values())[:PLACES_SHOWN]
+    distinct: dict[object, Citation] = {}
+    for place in places:  # a figure is taken in at one look, so it is shown once
+        key = place.element_id, place.kind != "figure" and (place.box, place.quote)
+        distinct.setdefault(key, place)
+    shown = list(distinct.values())[:PLACES_SHOWN]
     cited = {each.element_id for each in shown[:-1]}
     best = (each for each in gathered.evidence[:DESCRIPTIONS_READ] if each.element.kind != "text")
     exhibits = [each.citation() for each in best if each.element.id not in cited][:1]
