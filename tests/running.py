@@ -1,6 +1,7 @@
 """Exhibit as tests run it: in this process, as a command, or as a real server."""
 
 import os
+import signal
 import subprocess
 import sys
 import time
@@ -92,3 +93,9 @@ def prose_pdf(*pages):
         for text in pages:
             document.new_page().insert_textbox((72, 120, 520, 700), text, fontsize=11)
         return document.tobytes(no_new_id=True)
+
+
+def suspend(process):
+    """Returns once all its threads have stopped, which the signal alone does not wait for."""
+    process.send_signal(signal.SIGSTOP)
+    os.waitpid(process.pid, os.WUNTRACED)

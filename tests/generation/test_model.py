@@ -57,10 +57,12 @@ def test_passing_faults_are_retried():
         assert complete(s.client(attempts=4)).text == "ok"
 
 
-@pytest.mark.parametrize(("step", "said"), [(Fault(500), "500"), (Hang(), "did not reply")])
-def test_retries_are_bounded(step, said):
+@pytest.mark.parametrize(
+    ("step", "timeout", "said"), [(Fault(500), 60, "500"), (Hang(), 3, "did not reply")]
+)
+def test_retries_are_bounded(step, timeout, said):
     with ScriptedModel(step) as server, pytest.raises(ModelError, match=said):
-        complete(server.client(timeout=0.5, attempts=2))
+        complete(server.client(timeout=timeout, attempts=2))
     assert len(server.requests) == 2
 
 

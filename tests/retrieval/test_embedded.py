@@ -17,7 +17,7 @@ from retrieval.index.shared import SharedEngine
 from store import locks
 from store.errors import Damaged, Unavailable
 from tests.retrieval.test_engines import found, point
-from tests.running import until
+from tests.running import suspend, until
 
 OWNER = """
 import sys, pathlib
@@ -55,7 +55,7 @@ def test_a_suspended_owner_is_named_and_can_be_resumed(tmp_path, monkeypatch):
             connected, newcomer = (SharedEngine(tmp_path / "index") for _ in range(2))
             assert connected.names() == ["v"]
             for guest in (connected, newcomer):
-                owner.send_signal(signal.SIGSTOP)
+                suspend(owner)
                 with pytest.raises(Unavailable, match=f"process {owner.pid} holds the index"):
                     guest.names()
                 owner.send_signal(signal.SIGCONT)

@@ -16,7 +16,7 @@ from retrieval.index.server import ServerEngine
 from store.documents import Scope
 from tests.app.access.serving import client_of
 from tests.holdings import is_settled
-from tests.running import ended, open_home, prose_pdf, run_exhibit, served, until
+from tests.running import ended, open_home, prose_pdf, run_exhibit, served, suspend, until
 from tests.scripted_model import Drop, ScriptedModel
 
 SEARCH = {"query": "spare rotors"}
@@ -101,7 +101,7 @@ def test_commands_name_a_server_that_is_suspended(home, tmp_path):
         client.get("/readyz").raise_for_status()
         until(jobs_lock(exhibit.settings).is_held)
         time.sleep(2)  # for its first chores, which write
-        client.process.send_signal(signal.SIGSTOP)
+        suspend(client.process)
         try:
             for lock in home.glob("*.lock"):
                 os.utime(lock, (0, 0))  # as after a long silence
