@@ -12,6 +12,7 @@ asa spa gmbh oyj kgaa bv pty group holdings holding com"""
 LEGAL_WORDS = frozenset(_LEGAL.split())
 _WORD = re.compile(r"\w+(?:&\w+)*(?:['’]s\b)?|&")
 _POSSESSIVE = re.compile("['’]s$")
+_MORE_OF_A_NAME = re.compile(r" [A-Z][a-z]+\b(?! \d\b)")  # which "Scope 1" is not
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,14 @@ def companies_named(question: str, companies: Iterable[str]) -> list[Named]:
     words = list(_WORD.finditer(re.sub(r"(?<=\w)\.(?=\w)", "_", question)))
     bare = [_POSSESSIVE.sub("", word[0]).replace("_", "") for word in words]
     folded = [fold(word) for word in bare]
+    runs_on = [
+        bool(_MORE_OF_A_NAME.match(question, w.end())) and not _POSSESSIVE.search(w[0])
+        for w in words
+    ]
     mentions = {
         company: found
         for company in companies
-        if (found := _mention(name_words(company), bare, folded))
+        if (found := _mention(name_words(company), bare, folded, runs_on))
     }
     # "American Express" names one company, though "American" opens the names of others.
     longest: dict[int, int] = {}
@@ -71,7 +76,9 @@ def companies_named(question: str, companies: Iterable[str]) -> list[Named]:
     return sorted(named, key=lambda each: (each.span, each.company))
 
 
-def _mention(name: tuple[str, ...], bare: list[str], folded: list[str]) -> range | None:
+def _mention(
+    name: tuple[str, ...], bare: list[str], folded: list[str], runs_on: list[bool]
+) -> range | None:
     """The words that give the name in full, by its opening words, or abbreviated."""
     for at, word in enumerate(folded if name else ()):
         if word == name[0]:
@@ -82,8 +89,7 @@ def _mention(name: tuple[str, ...], bare: list[str], folded: list[str]) -> range
             ):
                 length += 1
             # One capitalised word that opens a sentence, or a longer name, may be any word.
-            follows = bare[at + length : at + length + 1]
-            stands_alone = not bare[at].islower() and not (follows and follows[0].istitle())
+            stands_alone = not (bare[at].islower() or runs_on[at])
             if length == len(name) or length > 1 or stands_alone:
                 return range(at, at + length)
         elif word[0] == name[0][0] and _abbreviates(bare[at], word, name):

@@ -44,7 +44,9 @@ _PERIOD = re.compile(
     rf"(?:(?:{_PART})(?![a-eg-z])(?: of| in|,)?[ -]?)?"
     rf"(?:(?:(?P<day_first>{_DAY}) )?(?P<month>{MONTH})(?: (?P<day>{_DAY}))?,?[ -]?"
     r"|(?P<numeric>[0-3]?\d[/.][0-3]?\d)[/.](?=\d{4}))?"
-    rf"(?:{_YEAR}(?![a-z]{{2}})(?:[ -](?P<part_after>q[1-4]|h[12])\b)?)?",
+    rf"(?:{_YEAR}(?![a-z]{{2}})"
+    r"(?:[ -](?P<part_after>q[1-4]|h[12])\b"
+    rf"| (?P<quarter_after>{_ORDINAL})[ -]quarter\b(?! of))?)?",
     re.IGNORECASE,
 )
 _NUMERIC_YEAR = re.compile(r"(?:19|20)\d\d")
@@ -55,6 +57,9 @@ _RELATIVE = re.compile(
     r"[ -](?:reported |reporting |fiscal |financial )?(?:year|period|fy)\b"
     r"|\b(?P<earlier>a year (?:earlier|ago|before)|the year before)",
     re.IGNORECASE,
+)
+_THE_QUARTER = re.compile(
+    r"(?i)\b(?:the|this|latest|last|recent|current) quarter\b(?![ -](?:end|of))"
 )
 _LAST_YEARS = re.compile(
     rf"\b(?:(?:last|past|latest|recent) (?P<count>\d|{'|'.join(COUNT_WORDS)})|both) "
@@ -79,6 +84,8 @@ class Period:
         digits = str(self.year or "")[2 * (self.short and self.fiscal) :]
         year = "FY" * self.fiscal + digits + f" to {self.until}" * bool(self.until)
         date = f"{self.day or ''} {calendar.month_name[self.month]} {year}".strip()
+        if self.part.endswith("M") and not date:
+            return "the quarter"
         if self.part.endswith("M"):
             return f"the {self.part[0]} months to {date}"
         return f"{self.part} {year}".strip() if self.part else date
@@ -181,6 +188,7 @@ def _periods(text: str) -> tuple[Mention, ...]:
     for found in _RELATIVE.finditer(text):
         back = int(bool(found["prior"] or found["earlier"]))
         mentions.append(Mention(Period(), found.span(), back))
+    mentions += [Mention(Period(part="3M"), found.span()) for found in _THE_QUARTER.finditer(text)]
     return tuple(sorted(mentions, key=lambda mention: mention.span))
 
 
@@ -206,6 +214,8 @@ def _period(found: re.Match[str]) -> Period | None:
 def _part(found: re.Match[str]) -> str:
     if found["ordinal"]:
         return f"{found['of'][0].upper()}{_ORDINALS.get(found['ordinal'].lower(), 1)}"
+    if found["quarter_after"]:
+        return f"Q{_ORDINALS.get(found['quarter_after'].lower(), 1)}"
     if quarter := found["quarter"] or found["quarter_first"]:
         return f"Q{quarter}"
     if half := found["half"] or found["half_first"]:

@@ -43,6 +43,20 @@ def test_companies_come_in_the_order_named():
     assert same_company("The Heron Group", "HERON PLC")
 
 
+@pytest.mark.parametrize(
+    ("question", "is_named"),
+    [
+        ("What were Norvale's Scope 1 emissions?", True),
+        ("Norvale Scope 1 emissions", True),
+        ("Rank Norvale, Heron and Lark", True),
+        ("What is Norvale's Climate Plan?", True),
+        ("How long is the Norvale River?", False),
+    ],
+)
+def test_a_first_word_names_its_company_unless_it_opens_another_name(question, is_named):
+    assert bool(companies_named(question, ["Norvale Steel AG"])) == is_named
+
+
 def test_a_formula_in_the_glossary():
     glossary = Glossary("quick ratio, acid test = ([cash] + [receivables]) / [current liabilities]")
     (known,) = glossary.known(stems_of("acid test"))
