@@ -22,6 +22,10 @@ _SIGN = "|".join(rf"(?<![^\W\d])(?:{s})(?![^\W\d])" for s in _SIGNS.values())
 _WORDS = r"(?:(?!\b(?:and|or|to|from|is|was|were)\b)[\w '’²³$]){0,40}?"
 _JOINT = re.compile(rf"{_WORDS}(?P<close>[ )]*)(?P<sign>{_SIGN})(?P<open>[ (√]*){_WORDS}")
 _ASIDE = re.compile(r"\((?:[^()]*[^\W\d]{2}[^()]*|\d{4})\)")
+_NAME_OF_OPERAND = re.compile(
+    rf"(?<=[\w%] )(?<! x )\((?=[^()]*[^\W\d]{{2}})(?:(?! (?:{_SIGN}) )[^()=])*\)"
+    rf"(?= ?(?:{_SIGN}|[=≈]))"
+)
 _EQUALS = re.compile(rf"{_WORDS}[ )]*(?:[=≈]|equals?)[ (~]*{_WORDS}")
 _ROOT = re.compile(r"√ *(x\d+|\([^()]*\))")
 _CONSTANTS = {*range(1, 13), 24, 52, 60, 360, 365, *(10**power for power in range(2, 13))}
@@ -54,8 +58,10 @@ def expressions_in(text: str, numbers: Sequence[Number]) -> list[Expression]:
     def between(one: Number, other: Number) -> str:
         return _ASIDE.sub(" ", text[one.span[1] : other.span[0]])
 
+    # A number may stand in an operand's name: "800 (5.9% notes) + 500 (3.6% notes)".
+    names = [aside.span() for aside in _NAME_OF_OPERAND.finditer(text)]
     chains: list[tuple[str, list[Number]]] = []
-    for number in numbers:
+    for number in (n for n in numbers if not any(a < n.span[0] < b for a, b in names)):
         if chains and (joint := _JOINT.fullmatch(between(chains[-1][1][-1], number))):
             formula, operands = chains[-1]
             sign = next(s for s, forms in _SIGNS.items() if re.fullmatch(forms, joint["sign"]))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from language.companies import companies_named
-from language.periods import find_periods, years_in
+from language.periods import Mention, Period, find_periods, years_in
 from language.quantities import DecimalMark, Number, find_counts, find_numbers
 from language.standing import FALL, RISE
 from language.words import NUMBER_LIST
@@ -15,7 +15,7 @@ Label = TypeVar("Label")
 
 _NAMES_A_THING = re.compile(
     rf"(?i)\b(?:{NUMBER_LIST}|\d+(?:st|nd|rd|th)\b|(?:notes?|figures?|figs?\.|tables?|pages?|pp?\."
-    r"|slides?|items?|sections?|chapters?|steps?|ISO|IFRS|GRI|SDG|forms?|no\.|covid-?)"
+    r"|slides?|items?|sections?|chapters?|steps?|ISO|IFRS|GRI|SDG|forms?|no\.|covid-?|age[sd])"
     r" ?\d+(?:[.:–-]\d+|(?:,| and|, and| to) \d{1,3})*(?![\d%]|,\d))"
 )
 # What stands between a value and a year or a company that is its alone: "5 t of waste in 2023".
@@ -24,6 +24,8 @@ _BELONGS = re.compile(
     r"[^,;=(]){0,50}(?:\b(?:in|for|at|as of|during) (?:the )?(?:end of )?|\()"
 )
 _COMPARED = re.compile(r"(?i)\b(?:from|compared|versus|vs|than|against)\b[^,;]{0,25}$")
+_DEFINITE = re.compile(r"(?i)\b(?:the|its|their) $")
+_ISO_DATE = re.compile(r"\b((?:19|20)\d\d)-(0\d|1[0-2])(?:-([0-3]\d))?(?![\d-])")
 _MOVE = re.compile(rf"(?i)(?P<rise>{RISE.pattern})(?! (?:of|to)\b(?<=up of|up to))|{FALL.pattern}")
 
 
@@ -44,10 +46,24 @@ class Claim:
 
 def values_in(text: str, mark: DecimalMark = ".") -> list[Number]:
     """Its numbers, less years, dates and names such as "Scope 2"."""
-    named = [each.span for each in find_periods(text)]
+    named = [each.span for each in find_periods(text) + iso_dates(text)]
     named += [found.span() for found in _NAMES_A_THING.finditer(text)]
     numbers = sorted(find_numbers(text, mark) + find_counts(text), key=lambda number: number.span)
     return [n for n in numbers if not any(a < n.span[1] and n.span[0] < b for a, b in named)]
+
+
+def iso_dates(text: str) -> list[Mention]:
+    """Such as "2009-07", which a question may ask for."""
+    return [
+        Mention(Period(int(found[1]), month=int(found[2]), day=int(found[3] or 0)), found.span())
+        for found in _ISO_DATE.finditer(text)
+    ]
+
+
+def own_years(sentence: str) -> set[int]:
+    """Those that it speaks of, and does not merely compare with."""
+    dated = (each for each in find_periods(sentence) if each.period.year)
+    return {m.period.year for m in dated if not _COMPARED.search(sentence[: m.span[0]])}
 
 
 def claims_in(statement: str, companies: Collection[str], subjects: Sequence[str]) -> list[Claim]:
@@ -63,16 +79,18 @@ def claims_in(statement: str, companies: Collection[str], subjects: Sequence[str
         after = [(a, label) for (a, _), label in labels if start <= a < end and not in_turn]
         return [label for a, label in after if _BELONGS.fullmatch(statement, start, a)]
 
-    own_years = [attached(at, years)[:1] for at in range(len(numbers))]
+    alone = [attached(at, years)[:1] for at in range(len(numbers))]
     if in_turn and len(years) == len(numbers):
-        own_years = [[year] for _, year in years]
+        alone = [[year] for _, year in years]
     edges = [0, *(edge for number in numbers for edge in number.span), len(statement)]
-    shared = set(years_in(statement)) - {year for own in own_years for year in own}
+    shared = set(years_in(statement)) - {year for own in alone for year in own}
     claims = []
-    for at, (number, own) in enumerate(zip(numbers, own_years, strict=True)):
+    for at, (number, own) in enumerate(zip(numbers, alone, strict=True)):
         lead = statement[: number.span[0]]
-        stated = set() if _COMPARED.search(lead) else {year for _, year in years}
-        if shared and not in_turn and any(own_years[:at]) and shared & set(years_in(lead[-40:])):
+        # The statement's year is not that of "the $5 billion plan", which it only refers to.
+        apart = _COMPARED.search(lead) or (at and _DEFINITE.search(lead))
+        stated = set() if apart else {year for _, year in years}
+        if shared and not in_turn and any(alone[:at]) and shared & set(years_in(lead[-40:])):
             stated = shared
         before = [company for (a, _), company in named if a < number.span[0]]
         whose = attached(at, named) or (before[-1:] if len(set(before)) == 1 else [])

@@ -68,6 +68,8 @@ def contradiction(claim: Claim, fact: Fact, source: Source, page: Sequence[Sourc
     years = _years(claim, fact, source, {year for each in around for year in each.years})
     if claim.years and years and not years & claim.years:
         return f"is not given for {' or '.join(map(str, sorted(claim.years)))}"
+    if neighbour := _measured_closer(claim.number, fact, source):
+        return f"is that of “{neighbour.headings[0]}”"
     if _names_another_row(claim, fact, source):
         return f"is that of “{fact.label.row}”"
     return "" if _sign_fits(claim, fact, source) else f"has the other sign: “{fact.printed}”"
@@ -124,11 +126,21 @@ def _years(claim: Claim, fact: Fact, source: Source, nearby: set[int]) -> set[in
         return {year for each in printed for year in each.years} | {fact.year or 0}
     period = fact.period
     if not (period and period.year):
+        if source.element.kind == "text":
+            return source.years_at(fact.sentence)
         return set() if source.element.kind == "figure" and not fact.headings else nearby
     around = " | ".join([sentence, *(fact.headings if fact.source == "cell" else ())])
     years = {period.year, fact.year or 0, *range(period.year, period.until + 1), *years_in(around)}
     years |= set(map(int, re.findall(r"\b(\d{4})[/–-]\d", " ".join([around, *fact.headings]))))
     return years if fact.standing == "actual" or claim.dated else years | nearby
+
+
+def _measured_closer(number: Number, fact: Fact, source: Source) -> Fact | None:
+    """The slack of an estimate does not reach to where another point of its series stands."""
+    if "measured" not in fact.support or states(number, Value.of(fact)):
+        return None
+    series = (f for f in source.facts if f.headings and f.headings[1:] == fact.headings[1:])
+    return next((other for other in series if states(number, Value.of(other))), None)
 
 
 def _names_another_row(claim: Claim, fact: Fact, source: Source) -> bool:

@@ -9,10 +9,10 @@ from itertools import pairwise
 from facts.conventions import Conventions
 from facts.extract import facts_of
 from facts.sentences import Sentence, sentences_of
-from generation.checks.claims import values_in
+from generation.checks.claims import own_years, values_in
 from generation.context import Excerpt
 from language.companies import companies_named, same_company
-from language.marks import split_marks
+from language.marks import mark_of_note, split_marks
 from language.periods import years_in
 from language.quantities import Number
 from language.units import units_stated
@@ -23,6 +23,7 @@ from store.facts import Fact, Label
 from store.facts import Source as FactSource
 
 _SOURCES: dict[str, FactSource] = {"table": "cell", "figure": "callout"}
+_ASIDE = re.compile(r"(?:^|(?<=[^\W\d]) )\((\d\d?)\)")
 
 
 @dataclass(eq=False)
@@ -65,6 +66,18 @@ class Source:
     def years(self) -> set[int]:
         return {year for line in self.text.splitlines() for year in years_in(line)}
 
+    def years_at(self, sentence: str) -> set[int]:
+        """Those that an undated sentence may be of: the last that its passage spoke of, a
+        heading's, or the report's."""
+        texts = [each.text for each in sentences_of(self.element)]
+        if self.element.kind != "text" or sentence not in texts:
+            return self.years
+        earlier = map(own_years, reversed(texts[: texts.index(sentence)]))
+        if not (carried := next(filter(None, earlier), None)):
+            return self.years
+        year = self.excerpt.evidence.document.metadata.get("year", "")
+        return carried.union(years_in(" | ".join([year, *self.element.section, sentence])))
+
     @cached_property
     def measures(self) -> set[tuple[str, int]]:
         """Each unit and scale that it states anywhere."""
@@ -76,7 +89,12 @@ class Source:
         """Those with a value, and then the numbers that were not read as facts."""
         read = self.excerpt.evidence.facts or facts_of(self.element, Conventions())
         valued = [fact for fact in read if fact.value is not None]
-        return [fact for fact in valued if fact.standing != "struck_out"] + list(self._rest(valued))
+        standing = [fact for fact in valued if fact.standing != "struck_out"]
+        cells = {fact.place: fact for fact in read if fact.source == "cell"}
+        for rest in self._rest(valued):
+            cell = cells.get(rest.place, rest)  # the ends of a range are of its column's year
+            standing.append(replace(rest, period=cell.period, headings=cell.headings))
+        return standing
 
     def is_about(self, company: str) -> bool:
         """A report may speak of other companies, and one with no tag may be anyone's."""
@@ -100,10 +118,13 @@ class Source:
             for cell in cells
             if cell.box not in boxes and not cell.struck
         ]
+        noted = set(map(mark_of_note, element.notes))
         for piece in pieces:
             source = _SOURCES.get(element.kind, "sentence") if piece.place != home else "sentence"
             drawn = source == "callout"
-            for number in _with_range_units(split_marks(piece.text)[0]):
+            # "English (10)" is a value, unless there is a note 10.
+            text = _ASIDE.sub(lambda n: " " if n[1] in noted else f" {n[1]} ", piece.text)
+            for number in _with_range_units(split_marks(text)[0]):
                 size = abs(float(number.readings[0]))
                 if (piece.place.box, size) not in taken and not (drawn and size in sizes):
                     yield Fact(

@@ -103,6 +103,12 @@ class Tracer:
         except Unsupported:
             if needs_none:
                 return []
+            # A day of the month or the number of a step is printed, but not read as a value.
+            in_a_name = any(
+                re.search(rf"\b0?{number.value:.0f}\b", source.text) for source in cited
+            )
+            if is_count and statement.seen and in_a_name and not _is_value(number, cited):
+                return [counted]
             if statement.marks and (trace := _estimated(number, cited) or _gap(claim, cited[0])):
                 return [trace]
             listed = re.split(r",(?: and)? | and |; ", statement.text.partition(": ")[2])
@@ -196,9 +202,7 @@ class Tracer:
             if trace.origin in ("computed", "counted") and _as_result(claim, trace.value, "/"):
                 return replace(trace, number=claim.number)
         size = abs(claim.number.readings[0])
-        printed = size >= UNMISTAKABLE and any(
-            same_digits(claim.number, fact) for source in cited for fact in source.facts
-        )
+        printed = size >= UNMISTAKABLE and _is_value(claim.number, cited)
         if printed or any(abs(trace.number.readings[0]) == size for trace in earlier):
             return None  # it is a cited number that failed, however it may be reached again
         recent = list({trace.value.amount: trace for trace in earlier}.values())[-RECENT_VALUES:]
@@ -218,6 +222,10 @@ class Tracer:
 
 def _plain(number: Number) -> Value:
     return Value(number.value, number.unit, (), number.scale, number.step)
+
+
+def _is_value(number: Number, sources: list[Source]) -> bool:
+    return any(same_digits(number, fact) for source in sources for fact in source.facts)
 
 
 def _restates(number: Number, trace: Trace) -> bool:

@@ -10,7 +10,7 @@ from generation.checks.found import states
 from generation.checks.reply import QUOTATION, ParsedReply, Statement, Unsupported
 from generation.checks.sources import Source
 from generation.checks.tracing import Trace, Tracer
-from generation.checks.words import YES_OR_NO, check_mentions, quotations, support
+from generation.checks.words import YES_OR_NO, check_dates, check_mentions, quotations, support
 from language.companies import companies_named
 from language.periods import years_in
 from language.text import without
@@ -65,9 +65,7 @@ def check_reply(
     if not any(each.traces or each.citations for each in kept):
         raise Unsupported("The reply gives no value or quotation that can be checked.")
     answer = _answer(question, kept)
-    asked, given = set(years_in(question)), set(years_in(answer.text))
-    if asked and given and answer.numbers and not asked & given:
-        raise Unsupported(f"The question is about {min(asked)}, and the reply about {min(given)}.")
+    _check_year(question, kept, sent)
     # What is said of one of several companies that were asked about is no aside.
     for text, reason in dropped if len(subjects) > 1 else ():
         lost = {each.company for each in companies_named(text, subjects)}
@@ -79,6 +77,19 @@ def check_reply(
         raise dropped[0][1] if dropped else fault from None
     answer.unverified = " ".join(text.strip() for text, _ in dropped)
     return answer
+
+
+def _check_year(question: str, kept: list[_Borne], sent: list[Source]) -> None:
+    """Another year than the one asked about is no answer, unless a passage gives it as one."""
+    asked, first = set(years_in(question)), kept[0]
+    given = {year for each in kept for year in years_in(each.text)}
+    if not any(each.traces for each in kept) or (given & asked and not first.traces):
+        cited = {citation.element_id for citation in first.citations}
+        given = set(years_in(first.text))
+        if any(given & source.years for source in sent if source.element.id in cited) or not cited:
+            return
+    if asked and given and not asked & given:
+        raise Unsupported(f"The question is about {min(asked)}, and the reply about {min(given)}.")
 
 
 def _borne(
@@ -102,6 +113,7 @@ def _borne(
         pictured = [s for s in pictured if s.element.kind == "figure" or s.element.has_icons]
     values = [claim.number for claim in claims]
     check_mentions(text, values, question, sent, statement.seen and bool(pictured))
+    check_dates(text, cited)
     for named in companies_named(text, companies) if statement.marks and not traces else ():
         if named.capitalised and not any(
             s.is_about(named.company) for s in cited_by(every_mark, sent)

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
+from generation.checks.claims import iso_dates, values_in
 from generation.checks.reply import QUOTATION, Unsupported
 from generation.checks.sources import Source
-from language.periods import find_periods
+from language.periods import find_periods, years_in
 from language.quantities import Number
 from language.text import fold, without
 from language.words import stems_of, words_of
@@ -14,10 +16,13 @@ from store.elements import Location
 
 LEAST_SUPPORT = 0.4  # of a statement's own words, the share that its sources must hold
 NAME_LETTERS = 6  # so that "Germans" is borne out by "Germany"
+SAME_EVENT = 3  # words; a clause with as many, all in one sentence, retells that sentence
+LAST_MONTH_OF_THE_YEAR_BEFORE = 3  # "fiscal 2022" may end in March 2023
 YES_OR_NO = re.compile(r"(?i)^(yes|no)(?:[,.:;!]|\s*$| [–—-])")
 _TENS = re.compile(r"(?i)\b(?:(?:thir|for|fif|six|seven|eigh|nine)ty|twenty-\w+|hundred)\b")
 _NAME = re.compile(r"(?<=[\w,] )(?!Figure|Table|Chart|Page|Slide|Section|Step|Note)[A-Z][a-z]+")
 _NOT = re.compile(r"(?i)\b(?:not|no|never|cannot)\b|n['’]t\b")
+_MINUS = re.compile(r"(?<![\w%)])(?<![\d%] )[-−–](?=[$€£]?\d)")
 _OWNER = re.compile(r"\b[A-Z]\w+(?=['’]s\b)")
 
 
@@ -54,12 +59,13 @@ def check_mentions(
     """A year, a code or an owner is no value, but it must not come from nowhere."""
     known = "\n".join([question, *(source.text for source in sent)])
     years = {each.period.year for each in find_periods(question)}.union(*(s.years for s in sent))
-    mentions = [each for each in find_periods(statement) if each.period.year]
+    rest = without(statement, [n.span for n in values] + _rewritten_dates(statement, known))
+    mentions = [each for each in find_periods(rest) if each.period.year]
     for mention in mentions:
         if mention.period.year not in years and str(mention.period.year) not in known:
             raise Unsupported(f"{mention.period} is nowhere in the sources.")
-    rest = without(statement, [n.span for n in values] + [each.span for each in mentions])
-    days = [str(each.period.day) for each in find_periods(statement) if each.period.day]
+    days = [str(each.period.day) for each in find_periods(rest) if each.period.day]
+    rest = without(rest, [each.span for each in mentions])
     for digits in {*re.findall(r"\d+", rest), *days}:
         if not re.search(rf"(?<!\d)(?<!\d,)0?{digits.lstrip('0') or 0}(?!\d)", known):
             raise Unsupported(f"{digits} is nowhere in the sources.")
@@ -70,9 +76,31 @@ def check_mentions(
             raise Unsupported(f"“{word}” is nowhere in the sources.")
 
 
+def check_dates(statement: str, cited: Sequence[Source]) -> None:
+    """A date that belongs to no value must fit the year that it explains, or the event."""
+    for year, date in pairwise(find_periods(statement)):
+        explains = statement[year.span[1] : date.span[0]].strip() == "(" and date.period.month
+        late = date.period.month <= LAST_MONTH_OF_THE_YEAR_BEFORE
+        dated = year.period.year and date.period.year and not year.period.month
+        if explains and dated and not 0 <= date.period.year - year.period.year <= late:
+            raise Unsupported(f"{date.period} is not in {year.period}.")
+    for clause in re.split(r"[,;:] ", QUOTATION.sub(", ", statement)):
+        stems = set(stems_of(without(clause, [each.span for each in find_periods(clause)])))
+        said = set(years_in(clause))
+        if not said or values_in(clause) or len(stems) < SAME_EVENT:
+            continue
+        texts = [each.text for source in cited for each in source.sentences]
+        texts += [source.text for source in cited if source.element.kind != "text"]
+        given = [set(years_in(text)) for text in texts if stems <= set(stems_of(text))]
+        if given and all(years and not years & said for years in given):
+            raise Unsupported(f"“{clause.strip()}” is given for {min(given[0])}.")
+
+
 def support(statement: str, question: str, cited: Sequence[Source]) -> list[Citation]:
     """The sentence that holds most of a statement's words, if the sources hold enough of them."""
     said = YES_OR_NO.sub("", statement, count=1).lstrip()
+    for date in reversed(iso_dates(said)):
+        said = f"{said[: date.span[0]]}{date.period}{said[date.span[1] :]}"
     words = words_of(said)
     own = [word for word in words if word.stem not in stems_of(question)] or words
     known = {stem for source in cited for stem in source.stems}
@@ -97,5 +125,18 @@ def support(statement: str, question: str, cited: Sequence[Source]) -> list[Cita
     return [source.citation(place, text if place else "")]
 
 
+def _rewritten_dates(statement: str, known: str) -> list[tuple[int, int]]:
+    """Where it gives in digits a date that is known in words."""
+    return [
+        date.span
+        for date in iso_dates(statement)
+        if any(
+            (each.period.year, each.period.month) == (date.period.year, date.period.month)
+            and date.period.day in (0, each.period.day)
+            for each in find_periods(known)
+        )
+    ]
+
+
 def _letters(text: str) -> str:
-    return re.sub(r"[\W_]", "", fold(text))
+    return re.sub(r"[\W_]", "", _MINUS.sub("minus", fold(text)))
