@@ -2,8 +2,10 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
+
+from PIL import Image
 
 from generation.evidence import Evidence, Pixels
 from generation.requests import BYTES_PER_TOKEN, tokens
@@ -19,7 +21,8 @@ PICTURES = 3
 SMALL_FIGURE = 0.03  # of the page; one this small leans on what stands round it
 CONTEXT_CHARACTERS = 400  # of the neighbouring text, and of each note
 _ABOUT_THE_PAGE = re.compile(
-    r"\b(?:(?:of|on) the page|next to|beside|layout|(?:left|right) of)\b", re.IGNORECASE
+    r"(?i)\b(?:(?:of|on) the (?:\w+ )?(?:page|slide)|(?:page|slide)s? \d+|(?:cover|title) page"
+    r"|on the cover|next to|beside|layout|(?:left|right) of)\b"
 )
 
 
@@ -46,31 +49,35 @@ def choose_excerpts(
 ) -> list[Excerpt]:
     excerpts: list[Excerpt] = []
     room, pictures = budget.tokens, budget.pictures
+    shown: set[tuple[str, int]] = set()  # whole pages
     for item in evidence:
-        element = item.element
+        element, place = item.element, best_place(item.element, question)
         # No one table may crowd out the rest.
         markdown = cut_to_fit(element.markdown, question, budget.tokens // min(3, len(evidence)))
-        excerpt = Excerpt(len(excerpts) + 1, item, markdown, place=_best_place(element, question))
-        if pictures and (element.kind != "text" or element.has_icons):
-            excerpt = replace(excerpt, picture=_picture_for(element, question))
+        page = item.document.id, element.locations[place].page
+        picture = _picture_for(element, question, page in shown) if pictures else ""
+        excerpt = Excerpt(len(excerpts) + 1, item, markdown, picture, place)
         cost = tokens(_text(excerpt, prompts))
         if cost <= room or not excerpts:
             excerpts.append(excerpt)
             room -= cost
-            pictures -= bool(excerpt.picture)
-    return _each_page_once(excerpts)
+            pictures -= bool(picture)
+            shown |= {page} if picture == "page" else set()
+    return excerpts
 
 
 def excerpt_parts(excerpt: Excerpt, prompts: Prompts, pixels: Pixels) -> list[str | bytes]:
     text = _text(excerpt, prompts) + "\n"
-    if not excerpt.picture:
-        return [text]
+    return [text, jpeg(picture_of(excerpt, pixels))] if excerpt.picture else [text]
+
+
+def picture_of(excerpt: Excerpt, pixels: Pixels) -> Image.Image:
     element = excerpt.evidence.element
     place = element.locations[excerpt.place]
     page = pixels.page(excerpt.evidence.document.id, place.page)
     if excerpt.picture == "page":
-        return [text, jpeg(page.rotate(-element.turn, expand=True))]
-    return [text, jpeg(crop(page, place.box, element.turn))]
+        return page.rotate(-element.turn, expand=True)
+    return crop(page, place.box, element.turn)
 
 
 def element_view(evidence: Evidence, prompts: Prompts, pixels: Pixels) -> list[str | bytes]:
@@ -121,7 +128,7 @@ def _headings(lines: list[str]) -> list[int]:
     return headings
 
 
-def _best_place(element: Element, question: str) -> int:
+def best_place(element: Element, question: str) -> int:
     """Of a table that runs over pages, the part with the cells that the question names."""
     if not element.table or len(element.locations) == 1:
         return 0
@@ -132,24 +139,12 @@ def _best_place(element: Element, question: str) -> int:
     return max(range(len(element.locations)), key=lambda at: score[element.locations[at].page])
 
 
-def _picture_for(element: Element, question: str) -> Picture:
+def _picture_for(element: Element, question: str, page_is_shown: bool) -> Picture:
     unexplained = not element.caption and element.locations[0].box.area < SMALL_FIGURE
-    if (element.kind == "figure" and unexplained) or _ABOUT_THE_PAGE.search(question):
+    needs_page = (element.kind == "figure" and unexplained) or _ABOUT_THE_PAGE.search(question)
+    if needs_page and not page_is_shown:
         return "page"
-    return "crop"
-
-
-def _each_page_once(excerpts: list[Excerpt]) -> list[Excerpt]:
-    shown = set()
-    result = []
-    for excerpt in excerpts:
-        page = excerpt.evidence.document.id, excerpt.evidence.element.locations[excerpt.place].page
-        if excerpt.picture == "page" and page in shown:
-            excerpt = replace(excerpt, picture="crop")
-        elif excerpt.picture == "page":
-            shown.add(page)
-        result.append(excerpt)
-    return result
+    return "crop" if element.kind != "text" or element.has_icons else ""
 
 
 def _text(excerpt: Excerpt, prompts: Prompts) -> str:

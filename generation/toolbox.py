@@ -2,7 +2,6 @@
 
 import inspect
 import json
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any
@@ -15,24 +14,24 @@ from generation.evidence import Evidence, Pixels
 from generation.requests import ToolCall
 from generation.tools import (
     ELEMENTS_LISTED,
+    NAMES,
     Formula,
     PageNumber,
     Query,
     Tools,
+    description_of,
     element_line,
     fact_line,
     opening,
 )
 from prompts.loader import Prompts
 from store.answers import Step
-from store.elements import Element, Kind, Location
+from store.elements import Kind
 from store.errors import BadInput, NotFound, TooLarge
 from store.facts import Fact
-from store.geometry import WHOLE_PAGE
 
 RESULT_TOKENS = 2500  # of one search or page
 ELEMENT_TOKENS = 4000
-NAMES = ("search", "list_facts", "list_elements", "view_element", "view_page", "calculate")
 
 Parts = list[str | bytes]
 
@@ -99,8 +98,7 @@ class Toolbox:
     def list_facts(self, query: Query) -> Parts:
         assert self.tools
         return [
-            f"[{self._listed(evidence)}.{fact.position + 1}] {as_data(fact_line(fact))} "
-            f"({as_data(evidence.document.name)}, page {fact.place.page})\n"
+            f"[{self._listed(evidence)}.{fact.position + 1}] {as_data(fact_line(evidence, fact))}\n"
             for evidence, fact in self.tools.list_facts(query)
         ]
 
@@ -114,23 +112,17 @@ class Toolbox:
         return lines + ["There may be more: list again from the last page."] * more
 
     def view_element(self, source: int) -> Parts:
-        """See one numbered source whole, as text and as it is printed."""
         evidence = self._source(str(source)).excerpt.evidence
-        budget = Budget(ELEMENT_TOKENS, 0)
-        (excerpt,) = choose_excerpts(self.question, [evidence], self.prompts, budget)
-        return self.show([replace(excerpt, picture="crop")])
+        return self.show([Tools.view_element(evidence, ELEMENT_TOKENS, self.question)])
 
     def view_page(self, page: PageNumber, document: str = "") -> Parts:
         assert self.tools
-        owner, found = self.tools.view_page(page, document)
+        whole, found = self.tools.view_page(page, document)
         known = {self.sent[number - 1].element.id for number in self._read}
         fresh = [each for each in found if each.element.id not in known]
-        # The page is a source of its own, for what shows on it and in none of its elements.
-        turn = max((each.element.turn for each in found), default=0)
-        whole = Element("figure", [Location(page, WHOLE_PAGE)], "", "", owner.id, turn=turn)
         texts = choose_excerpts(self.question, fresh, self.prompts, Budget(RESULT_TOKENS, 0))
         spent: Parts = ["No more pictures can be shown.\n"] * (self.pictures_left <= 0)
-        return spent + self.show([*texts, Excerpt(0, Evidence(whole, owner), "", "page")])
+        return spent + self.show([*texts, whole])
 
     def calculate(self, expression: Formula) -> Parts:
         written = expression
@@ -189,10 +181,9 @@ def definitions() -> list[dict[str, Any]]:
             }
             for key, each in schema["properties"].items()
         }
-        shared: Callable[..., object] = getattr(Tools, name, None) or getattr(Toolbox, name)
         return {
             "name": name,
-            "description": " ".join((shared.__doc__ or "").split()),
+            "description": description_of(name),
             "parameters": {
                 "type": "object",
                 "properties": properties,

@@ -9,6 +9,7 @@ from typing import Annotated
 from pydantic import Field
 
 from generation.arithmetic import evaluate
+from generation.context import Excerpt, best_place, cut_to_fit
 from generation.evidence import Evidence
 from generation.fitted.models import shipped_models
 from generation.library import Library
@@ -18,10 +19,12 @@ from language.companies import companies_named
 from language.quantities import find_numbers
 from language.text import fold
 from store.documents import Document
-from store.elements import Element, Kind
+from store.elements import Element, Kind, Location
 from store.errors import BadInput, NotFound
 from store.facts import Fact
+from store.geometry import WHOLE_PAGE
 
+NAMES = ("search", "list_facts", "list_elements", "view_element", "view_page", "calculate")
 HITS = 20
 FACTS_LISTED = 40
 ELEMENTS_LISTED = 60
@@ -41,10 +44,10 @@ class Tools:
 
     library: Library
 
-    def search(self, query: Query, document: str = "") -> list[Evidence]:
+    def search(self, query: Query, document: str = "", limit: int = HITS) -> list[Evidence]:
         """Find passages, tables and figures, best first. Search for one thing at a time."""
         ids = [each.id for each in self._named(document)] if document else None
-        return self.library.search(query, ids, HITS)
+        return self.library.search(query, ids, limit)
 
     def list_facts(self, query: Query) -> list[tuple[Evidence, Fact]]:
         """List the values of a measure, each with its id, label, period and unit. The query may
@@ -61,12 +64,23 @@ class Tools:
         listed = self.library.elements(one, pages, kinds, ELEMENTS_LISTED * 5)
         return [each for each in listed if not is_ornament(each.element)][:ELEMENTS_LISTED]
 
-    def view_page(self, page: PageNumber, document: str = "") -> tuple[Document, list[Evidence]]:
+    @staticmethod
+    def view_element(evidence: Evidence, room: int, about: str = "") -> Excerpt:
+        """See one source or hit whole, as text and as it is printed."""
+        element = evidence.element
+        markdown = cut_to_fit(element.markdown, about, room)
+        return Excerpt(0, evidence, markdown, "crop", best_place(element, about))
+
+    def view_page(self, page: PageNumber, document: str = "") -> tuple[Excerpt, list[Evidence]]:
         """See a whole page, with the text and data that were read from it."""
         one = self.document(document)
         if page > one.page_count:
             raise NotFound(f"{one.name} has {one.page_count} pages.")
-        return one, self.on_page(one, page)
+        found = self.on_page(one, page)
+        # The page is a source of its own, for what shows on it and in none of its elements.
+        turn = max((each.element.turn for each in found), default=0)
+        whole = Element("figure", [Location(page, WHOLE_PAGE)], "", "", one.id, turn=turn)
+        return Excerpt(0, Evidence(whole, one), "", "page"), found
 
     def on_page(self, document: Document, page: int) -> list[Evidence]:
         found = self.library.elements(document, range(page, page + 1), None, ELEMENTS_LISTED)
@@ -121,6 +135,10 @@ class Tools:
         return named
 
 
+def description_of(name: str) -> str:
+    return " ".join(getattr(Tools, name).__doc__.split())
+
+
 def opening(element: Element) -> str:
     return " ".join(f"{element.caption} {element.markdown}".split())[:OPENING_CHARACTERS]
 
@@ -129,10 +147,11 @@ def element_line(element: Element) -> str:
     return f"{element.kind}, page {element.locations[0].page}: {opening(element) or 'no words'}"
 
 
-def fact_line(fact: Fact) -> str:
+def fact_line(evidence: Evidence, fact: Fact) -> str:
     about = [*fact.label.path[-3:], str(fact.period or ""), *fact.basis]
     about += [fact.standing] * (fact.standing != "actual")
-    return f"{Value.of(fact).text}: {' | '.join(filter(None, about))}"
+    where = f"{evidence.document.name}, page {fact.place.page}"
+    return f"{Value.of(fact).text}: {' | '.join(filter(None, about))} ({where})"
 
 
 def is_ornament(element: Element) -> bool:

@@ -18,20 +18,19 @@ from app.interfaces.schemas import AnswerOut, HitOut
 from app.use_cases import asking, browsing, searching
 from app.use_cases.index_versions import active_version
 from app.use_cases.library import resolve_documents
-from app.use_cases.scoped_library import ScopedLibrary, resolve, with_facts
+from app.use_cases.scoped_library import ScopedLibrary, with_facts
 from app.use_cases.stored_answers import get_answer
-from app.use_cases.viewing import crop_image, page_picture
 from generation import tools
-from ingest.limits import MAX_PAGES
-from retrieval.search import Search
+from generation.context import Excerpt, picture_of
+from generation.evidence import Evidence
 from store.documents import Document, Scope, Visible
 from store.elements import Kind
 from store.errors import ExhibitError, NotFound
 from store.facts import Fact
 from store.pictures import jpeg
 
-ELEMENT_CHARACTERS = 40_000
-PAGE_WIDTH = 1600
+ELEMENT_TOKENS = 13_400  # about 40,000 characters
+PICTURE_WIDTH = 1600
 
 Documents = Annotated[
     list[str] | None, Field(max_length=200, description="Only these, by id or file name")
@@ -55,7 +54,7 @@ class Found(BaseModel):
 
 @dataclass(frozen=True)
 class McpTools:
-    """Their docstrings are what the client's model reads."""
+    """`generation.tools` under lasting ids, and two more, whose docstrings the model reads."""
 
     exhibit: Exhibit
     visible: Visible
@@ -83,14 +82,12 @@ class McpTools:
         kinds: list[Kind] | None = None,
         limit: Annotated[int, Field(ge=1, le=searching.MAX_HITS)] = 10,
     ) -> Found:
-        """Find passages, tables and figures, best first, each with its page and a link."""
         with _plain_errors():
-            request = Search(query, self._scope(documents, collection), kinds, limit)
-            hits = {hit.element_id: hit for hit in searching.search(self.exhibit, request)}
-            evidence = resolve(self.exhibit, list(hits.values()))
+            library = self._library(self._scope(documents, collection), kinds)
+            evidence = tools.Tools(library).search(query, limit=limit)
         named = []
         for each in evidence:
-            hit = HitOut.of(hits[each.element.id])
+            hit = HitOut.of(library.hits[each.element.id])
             for location in hit.locations:
                 location.url = self.base_url + location.url
             opening = tools.opening(each.element)
@@ -119,28 +116,22 @@ class McpTools:
         return answer
 
     def view_element(self, element_id: str) -> list[str | Image]:
-        """See a hit or citation as it is printed, with the text or data that was read from it."""
         with _plain_errors():
-            element = browsing.get_element(self.exhibit, element_id, self.visible)
-            picture = jpeg(crop_image(self.exhibit, element), quality=90)
-        text = "\n\n".join(filter(None, [element.caption, element.markdown, *element.notes]))
-        if len(text) > ELEMENT_CHARACTERS:
-            text = f"{text[:ELEMENT_CHARACTERS]}\n(Cut at {ELEMENT_CHARACTERS:,} characters.)"
-        return [Image(data=picture, format="jpeg"), text]
+            excerpt = tools.Tools.view_element(self._evidence(element_id), ELEMENT_TOKENS)
+            return [self._picture(excerpt), _whole_text(excerpt)]
 
-    def view_page(self, document_id: str, page: Annotated[int, Field(ge=1, le=MAX_PAGES)]) -> Image:
-        """See a whole page. `page` is the physical page, from 1."""
+    def view_page(self, document_id: str, page: tools.PageNumber) -> list[str | Image]:
         with _plain_errors():
-            picture = page_picture(self.exhibit, document_id, page, None, PAGE_WIDTH, self.visible)
-        return Image(data=picture, format="jpeg")
+            whole, found = self._tools().view_page(page, document_id)
+            room = ELEMENT_TOKENS // max(1, len(found))
+            read = (tools.Tools.view_element(each, room) for each in found)
+            texts = [f"[{each.evidence.element.id}] {_whole_text(each)}" for each in read]
+            return [self._picture(whole), *texts]
 
     def list_facts(self, query: tools.Query) -> str:
         with _plain_errors():
             found = self._tools().list_facts(query)
-        return "\n".join(
-            f"[{fact.id}] {tools.fact_line(fact)} ({each.document.name}, page {fact.place.page})"
-            for each, fact in found
-        )
+        return "\n".join(f"[{fact.id}] {tools.fact_line(each, fact)}" for each, fact in found)
 
     def list_elements(
         self, document: str = "", kind: Kind | None = None, from_page: tools.PageNumber = 1
@@ -151,19 +142,30 @@ class McpTools:
 
     def calculate(self, expression: tools.Formula) -> str:
         def fact_of(fact_id: str) -> Fact:
-            element = browsing.get_element(self.exhibit, fact_id.partition("-")[0], self.visible)
-            for evidence in with_facts(self.exhibit, {element.id: element.document_id}):
-                for fact in evidence.facts:
-                    if fact.id == fact_id:
-                        return fact
+            for fact in self._evidence(fact_id.partition("-")[0]).facts:
+                if fact.id == fact_id:
+                    return fact
             raise NotFound(f"There is no fact {fact_id!r}.")
 
         with _plain_errors():
             return tools.Tools.calculate(expression, fact_of).text
 
+    def _evidence(self, element_id: str) -> Evidence:
+        element = browsing.get_element(self.exhibit, element_id, self.visible)
+        for evidence in with_facts(self.exhibit, {element.id: element.document_id}):
+            return evidence
+        raise NotFound(f"There is no element {element_id!r}.")
+
+    def _picture(self, excerpt: Excerpt) -> Image:
+        picture = picture_of(excerpt, asking.pixels(self.exhibit))
+        picture.thumbnail((PICTURE_WIDTH, picture.height))
+        return Image(data=jpeg(picture), format="jpeg")
+
     def _tools(self) -> tools.Tools:
-        version = active_version(self.exhibit)
-        return tools.Tools(ScopedLibrary(self.exhibit, Scope(self.visible), version))
+        return tools.Tools(self._library(Scope(self.visible)))
+
+    def _library(self, scope: Scope, kinds: list[Kind] | None = None) -> ScopedLibrary:
+        return ScopedLibrary(self.exhibit, scope, active_version(self.exhibit), kinds)
 
     def _scope(self, documents: list[str] | None, collection: str | None) -> Scope:
         scope = Scope(None if collection is None else [collection]).within(self.visible)
@@ -176,14 +178,22 @@ def build_server(exhibit: Exhibit, visible: Visible, base_url: str) -> MCPServer
     server = MCPServer("exhibit", version=version("exhibit-rag"), log_level=None)
     served = McpTools(exhibit, visible, base_url)
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
-    for tool in (served.list_documents, served.search, served.ask):
+    for tool in (served.list_documents, served.ask):
         server.add_tool(tool, annotations=hints)
-    for viewer in (served.view_element, served.view_page):
-        server.add_tool(viewer, annotations=hints, structured_output=False)
-    for shared in (served.list_facts, served.list_elements, served.calculate):
-        about = getattr(tools.Tools, shared.__name__).__doc__
-        server.add_tool(shared, description=about, annotations=hints, structured_output=False)
+    for name in tools.NAMES:
+        server.add_tool(
+            getattr(served, name),
+            description=tools.description_of(name),
+            annotations=hints,
+            structured_output=name == "search",
+        )
     return server
+
+
+def _whole_text(excerpt: Excerpt) -> str:
+    element = excerpt.evidence.element
+    cut = "(The rest is left out.)" * (excerpt.markdown != element.markdown)
+    return "\n\n".join(filter(None, [element.caption, excerpt.markdown, cut, *element.notes]))
 
 
 @contextmanager

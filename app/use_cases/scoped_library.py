@@ -31,6 +31,7 @@ class ScopedLibrary:
     kinds: Sequence[Kind] | None = None  # of elements, if not all
     seconds: float = 0.0  # spent in search
     read: dict[str, Evidence] = field(default_factory=dict)  # all that any search gave
+    hits: dict[str, Hit] = field(default_factory=dict)  # the same, with each one's copies
     opened: dict[str, Document] = field(default_factory=dict)  # at a page, however bare
 
     @cached_property
@@ -62,6 +63,7 @@ class ScopedLibrary:
         scope = self.scope if documents is None else replace(self.scope, documents=list(documents))
         hits = search(self.exhibit, Search(words, scope, kinds, limit), self.version)
         evidence = resolve(self.exhibit, hits)
+        self.hits |= {hit.element_id: hit for hit in hits}
         self.read |= {each.element.id: each for each in evidence}
         self.seconds += time.perf_counter() - started
         return evidence

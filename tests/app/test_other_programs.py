@@ -46,7 +46,9 @@ async def call_each_tool(server, web):
         assert link.startswith("http://") and web.get(link).status_code == 200
 
         table = await call("view_element", element_id=hit["element_id"])
-        page = picture(await call("view_page", document_id=document["id"], page=2))
+        shown = await call("view_page", document_id=document["id"], page=2)
+        page = picture(shown)
+        assert any(each.text.startswith(f"[{hit['element_id']}]") for each in shown.content[1:])
         assert "Brennock" in table.content[1].text
         assert picture(table).height < picture(table).width < page.width < page.height
 

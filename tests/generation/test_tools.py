@@ -89,6 +89,11 @@ def test_a_number_on_a_page_that_was_shown_stands_though_its_element_was_not_sen
     assert answer.citations[0].element_id == WASTE.element.id and len(server.requests) == 1
 
 
+def test_a_page_that_the_question_names_is_shown_in_the_first_request():
+    _, (request,) = asked('It says "covers our sites" [1].', question="What is on the first page?")
+    assert len(request.images) == 1 and "shows its page" in request.text
+
+
 def test_steps_and_pictures_are_bounded():
     looks = Say(None, tool_calls=calls("view_page", page=1).tool_calls * 50)
     answer, requests = asked(looks)
