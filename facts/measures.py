@@ -26,6 +26,7 @@ _A_COUNT = re.compile(
 _SHARES = re.compile(
     r"(?i)\b(?:shares|memberships?|subscribers|users)\b(?! (?:re)?(?:purchased|issued for))"
 )
+_OF_SHARES_ONLY = re.compile(r"(?i)\W*(?:number of )?shares in \w+(?:, except.*|\W*)")
 _A_RATIO = re.compile(r"(?i)\b(?:ratio|rate|margin|intensity|index)\W*$")
 
 
@@ -66,6 +67,7 @@ def measure_of(
     unit = _in_full(unit, [heading.stated.unit for heading in (*near, *far)], len(near))
     if number.scale > 1 or kind_of(unit) in ("share", "points", "basis points"):
         return Measure(number, unit, number.scale)
+    far = [h for h in far if not (is_money(unit) and _OF_SHARES_ONLY.fullmatch(h.printed))]
     unscaled = is_rate(unit) or sort in ("count", "per_share") or (sort == "ratio" and not unit)
     return Measure(number, unit, _scale(unit, near, () if unscaled else far))
 

@@ -35,6 +35,8 @@ def sums_in(rows: Sequence[Amounts], order: Sequence[int]) -> dict[int, list[int
 def _parts_of(total: Amounts, before: Sequence[Amounts]) -> int:
     columns = [(at, amount) for at, amount in enumerate(total) if amount]
     steps = sum(abs(amount.value) / amount.step for _, amount in columns)
+    if all(not round(a.value / a.step) % 10 for row in (total, *before) for a in row if a):
+        steps /= 10  # round numbers add up by chance more often
     if steps < LEAST_STEPS:
         return 0
     slack = 0.75 if steps * len(columns) ** 2 >= LEAST_STEPS_IF_ROUNDED else 0.01

@@ -49,6 +49,10 @@ class _Reader:
         self._title = " – ".join(
             dict.fromkeys(filter(None, [self._caption.text, corner.name, columns.stray]))
         )
+        # "Basic and diluted earnings" is the basis of some rows each, and they say which.
+        own = standing.basis_in(" ".join(line.name.text for line in self.lines))
+        mixed = not set(own).isdisjoint(standing.basis_in(self._title))
+        self._title_of_all = "" if mixed else re.sub(r"\(including .*\)", "", self._title)
         actual = (heading for heading in columns.headings if not standing.AIM.search(heading.text))
         self._latest = max((year for heading in actual for year in heading.years), default=doc.year)
         # "The table shows sales (in millions):" may stand in the prose above.
@@ -83,7 +87,7 @@ class _Reader:
             Location(cell.page, cell.box, element.locations[0].label),
             period=period,
             standing="struck_out" if cell.struck else standing_of(own, notes, period, self._doc),
-            basis=standing.basis_in(f"{own} {self._title}"),
+            basis=standing.basis_in(f"{own} {self._title_of_all}"),
             is_total=line.is_total or column.name.lower().startswith("total"),
             is_change=is_change or bool(standing.CHANGE_ROW.fullmatch(line.name.name)),
             notes=notes + notes_for([*line.name.marks, *self._caption.marks], element),

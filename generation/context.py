@@ -11,7 +11,7 @@ from generation.evidence import Evidence, Pixels
 from generation.requests import BYTES_PER_TOKEN, tokens
 from language.text import terms
 from prompts.loader import Prompts
-from store.elements import Element
+from store.elements import Element, Location
 from store.pictures import crop, jpeg
 
 Picture = Literal["crop", "page", ""]
@@ -129,14 +129,18 @@ def _headings(lines: list[str]) -> list[int]:
 
 
 def best_place(element: Element, question: str) -> int:
-    """Of a table that runs over pages, the part with the cells that the question names."""
+    """Of a table that runs on, the part with the cells that the question names."""
     if not element.table or len(element.locations) == 1:
         return 0
     asked = _terms(question)
-    body = (cell for cell in element.table.cells if cell.row >= element.table.header_rows)
-    named = {(cell.page, term) for cell in body for term in asked & _terms(cell.text)}
-    score = Counter(page for page, _ in named)
-    return max(range(len(element.locations)), key=lambda at: score[element.locations[at].page])
+    body = [cell for cell in element.table.cells if cell.row >= element.table.header_rows]
+    named = [(cell, found) for cell in body if (found := asked & _terms(cell.text))]
+
+    def score(place: Location) -> int:
+        here = (f for c, f in named if c.page == place.page and place.box.holds_centre_of(c.box))
+        return len(frozenset().union(*here))
+
+    return element.locations.index(max(element.locations, key=score))
 
 
 def _picture_for(element: Element, question: str, page_is_shown: bool) -> Picture:

@@ -12,6 +12,7 @@ from ingest.layout.captions import (
     corner_title,
     neighbours_of,
     with_captions,
+    with_title_from,
     with_titles,
     with_unit_lines,
 )
@@ -49,7 +50,7 @@ def join_pages(
 
 def _with_tables_joined(pages: Iterator[list[Element]]) -> Iterator[Element]:
     held: list[Element] = []  # a table that ends its page, and the notes after it
-    for elements in pages:
+    for elements in map(_with_columns_joined, pages):
         first = next((element for element in elements if not _is_slight(element)), None)
         if (
             held
@@ -67,6 +68,16 @@ def _with_tables_joined(pages: Iterator[list[Element]]) -> Iterator[Element]:
         yield from elements[:keep]
         held = elements[keep:]
     yield from held
+
+
+def _with_columns_joined(page: list[Element]) -> list[Element]:
+    kept: list[Element] = []
+    for element in page:
+        if kept and continued.runs_on(kept[-1], element):
+            continued.extend(kept[-1], element)
+        else:
+            kept.append(element)
+    return kept
 
 
 def _is_slight(element: Element) -> bool:
@@ -96,11 +107,12 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
         for block in kept or reading.blocks  # a page that holds nothing else keeps its header
         for part in cut_to_length(block)
     ]
-    if not reading.linked:
-        blocks = with_titles(with_captions(with_unit_lines(blocks)))
-    page, notes = reading.page.number, PageNotes(blocks)
-    elements: list[Element] = []
     left_over = outline.turn_to(blocks)
+    if not reading.linked:
+        blocks = with_title_from(left_over, with_titles(with_captions(with_unit_lines(blocks))))
+    page = reading.page.number
+    notes = PageNotes(blocks, survey.later_notes.found.get(page, {}))
+    elements: list[Element] = []
     for parts in _grouped(blocks, reading.linked):
         for part in parts:
             if part.role == "heading":
@@ -114,7 +126,7 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
         if not reading.linked:
             notes.attach(element, parts)
             if element.table and not element.caption:
-                element.caption = ("" if elements else left_over) or corner_title(element.table)
+                element.caption = corner_title(element.table)
         elements.append(element)
     return elements
 

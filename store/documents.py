@@ -10,7 +10,7 @@ from store.elements import Outcome
 Status = Literal["queued", "processing", "ready", "failed", "cancelled"]
 Visible = list[str] | None  # the collections that a caller may see; None is all of them
 DEFAULT_COLLECTION = "default"
-READER = 2  # raised with each release that reads pages better, so that old ones are read again
+READER = 3  # raised with each release that reads pages better, so that old ones are read again
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,8 @@ TOTAL = re.compile(
 )
 WORDED = re.compile(r"[^\W\d]{3,}")
 MAX_HEADING_WORDS = 25
+# The movements that are set in under it are no parts of it, and are not of its date.
+OPENING_BALANCE = re.compile(r"(?i)\b(beginning|opening)\b|(\b(as of|at)|^balances?,?) .*\d")
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Row:
         """A first cell alone, such as "Current assets:", heads the rows after it."""
         alone = all(not cell or not cell.text or cell is self.stub for cell in self.cells)
         return len(self.cells) > 1 and alone and len(self.label.split()) <= MAX_HEADING_WORDS
+
+    @property
+    def may_have_parts(self) -> bool:
+        brief = len(self.label.split()) <= MAX_HEADING_WORDS
+        return bool(self.stub) and brief and not OPENING_BALANCE.search(self.label)
 
     @property
     def is_total(self) -> bool:
@@ -91,10 +98,10 @@ def body_rows(table: Table) -> list[Row]:
         placed.append(replace(row, groups=(*(parent.row.label for parent in above), *ditto)))
         has_parts = at + 1 < len(rows) and rows[at + 1].level > row.level
         if above and above[-1].first_level is None:
-            above[-1].first_level = row.level
+            above[-1].first_level, above[-1].heads_headings = row.level, row.is_heading
         elif not has_parts:
             _close_after(above, row)
-        if row.is_heading or (has_parts and row.stub):
+        if row.is_heading or (has_parts and row.may_have_parts):
             above.append(_Parent(row))
     return placed
 
@@ -103,6 +110,7 @@ def body_rows(table: Table) -> list[Row]:
 class _Parent:
     row: Row
     first_level: int | None = None  # of the first row under it
+    heads_headings: bool = False
 
     @property
     def indents(self) -> bool:
@@ -138,6 +146,8 @@ def _close_for_headings(above: list[_Parent], headings: list[Row]) -> None:
     level = headings[0].level
     spare = sum(heading.level == level for heading in headings)
     while above and (above[-1].row.level > level or (above[-1].row.level == level and spare)):
+        if above[-1].heads_headings and above[-1].first_level == level and len(headings) == 1:
+            return
         closed = above.pop().row
         spare -= closed.is_heading and closed.level == level
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from generation.context import Excerpt
 from generation.evidence import Pixels
-from store.elements import Cell, Element, Word
+from store.elements import Cell, Element, Location, Word
 from store.grids import table_markdown
 
 
@@ -14,13 +14,17 @@ def reread(excerpt: Excerpt, pixels: Pixels) -> Excerpt:
     words = pixels.reread(evidence.document.id, place)
     if not words:
         return replace(excerpt, reread=True)
-    element = _with_words(evidence.element, words, place.page)
+    element = _with_words(evidence.element, words, place)
     return replace(excerpt, evidence=replace(evidence, element=element, facts=()), reread=True)
 
 
-def _with_words(element: Element, words: list[Word], page: int) -> Element:
+def _with_words(element: Element, words: list[Word], place: Location) -> Element:
     """New words go into the cells that they stand in, and so answer to those cells' labels."""
-    kept = [word for word in element.words if word.page != page]
+    page = place.page
+    others = [other.box for other in element.locations if other.page == page and other != place]
+    kept = [
+        w for w in element.words if w.page != page or any(b.holds_centre_of(w.box) for b in others)
+    ]
     element = replace(element, words=sorted([*kept, *words], key=lambda word: word.page))
     if not element.table:
         return element

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from ingest.layout.leads import lead_in
 from ingest.layout.parts import gap, shared_width
 from ingest.layout.prose import BULLET, SOURCE, caption_kind, is_unit_line, opens_note, renumbered
 from ingest.reading import Block
@@ -54,23 +55,45 @@ def with_captions(blocks: Sequence[Block]) -> list[Block]:
 
 
 def with_titles(blocks: Sequence[Block]) -> list[Block]:
-    """A table or figure with no caption is named by the heading or the short line just over it."""
+    """A table or figure with no caption is named by the heading or the words just over it."""
     kept = list(blocks)
     for block in blocks:
         if block.caption or not _may_have_title(block):
+            continue
+        above = _next_above(block, kept)
+        if above and (announced := announced_by(above, block)):
+            kept = [announced if other is block else other for other in kept]
             continue
         title = _title_of(block, kept)
         if not title:
             continue
         named = replace(block, caption=" ".join(part.text for part in title))
         moved = []
-        if title[-1] is _next_above(block, kept):
+        if title[-1] is above:
             # Its heading comes just before it, though the two be in one of several columns.
             moved = [p if p.role == "heading" else replace(p, role="caption") for p in title]
             moved[-1:] = [replace(moved[-1], role="heading")] if len(moved) > 1 else moved
             kept = [other for other in kept if not any(other is part for part in title)]
         kept = [new for old in kept for new in ([*moved, named] if old is block else [old])]
     return kept
+
+
+def announced_by(prose: Block, exhibit: Block) -> Block | None:
+    """The table with the title and the unit line that a sentence before it gives."""
+    lead = lead_in(prose.text) if prose.role in ("text", "heading", "caption") else None
+    if not lead or not exhibit.table:
+        return None
+    table = replace(exhibit.table, unit_line=exhibit.table.unit_line or lead.unit_line)
+    return replace(exhibit, caption=lead.subject, table=table)
+
+
+def with_title_from(last: Block | None, blocks: list[Block]) -> list[Block]:
+    """The heading or the sentence that ended the page before names a table that starts this."""
+    first = blocks[0] if blocks else None
+    if not (last and first and first.table) or first.caption:
+        return blocks
+    headed = replace(first, caption=last.text) if last.role == "heading" else first
+    return [announced_by(last, first) or headed, *blocks[1:]]
 
 
 def corner_title(table: Table | None) -> str:

@@ -1,10 +1,11 @@
 """Footnotes and source lines, tied to the passages, tables and figures that they belong to."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import pairwise
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+from itertools import pairwise, takewhile
+from operator import is_not
 
 from ingest.layout.parts import gap, shared_width
 from ingest.layout.prose import SOURCE, flow, is_unit_line, join_broken_words
@@ -13,6 +14,7 @@ from language.marks import mark_of_note, split_marks, split_note
 from store.elements import Element, Word
 
 NOTE_REACH = 0.04  # of the page
+PAGES_LATER = 4  # the most that a table's notes are looked for after it
 SMALLER = 0.92  # type that is less than this share of the text's is small print
 STUCK_DIGIT = re.compile(r"(?<=[a-z]{3})[1-9]$")  # OCR reads a raised digit as a plain one
 
@@ -31,10 +33,11 @@ class Footnote:
 @dataclass
 class PageNotes:
     blocks: Sequence[Block]
+    later: Mapping[str, str] = field(default_factory=dict)  # by mark, the notes on later pages
 
     @cached_property
     def footnotes(self) -> list[Footnote]:
-        used = {mark for block in self.blocks for mark in _marks_in(block)}
+        used = {*self.later, *(mark for block in self.blocks for mark in _marks_in(block))}
         prose = (block for block in self.blocks if block.role not in ("table", "figure"))
         return [note for block in prose for note in _footnotes_in(block, used)]
 
@@ -43,14 +46,15 @@ class PageNotes:
         marks = [mark for part in parts for mark in _marks_in(part)]
         if last.raster and element.table:
             marks += self._unstuck(element, last)
-        found = (self._nearest(mark, parts) for mark in dict.fromkeys(marks))
-        notes = [note.line for note in found if note]
+        later = self.later if element.table else {}
+        found = ((self.nearest(mark, parts), later.get(mark)) for mark in dict.fromkeys(marks))
+        notes = list(filter(None, (note.line if note else other for note, other in found)))
         if element.kind != "text":
             element.caption = split_marks(element.caption)[0]
             notes += self._sources(last)
         element.notes = list(dict.fromkeys(element.notes + notes))
 
-    def _nearest(self, mark: str, parts: Sequence[Block]) -> Footnote | None:
+    def nearest(self, mark: str, parts: Sequence[Block]) -> Footnote | None:
         """Each table of a page may count its notes from 1, so the first that follows is meant."""
         notes = [
             note
@@ -67,7 +71,7 @@ class PageNotes:
 
         def mark_of(text: str) -> str:
             found = STUCK_DIGIT.search(text)
-            return found[0] if found and self._nearest(found[0], [block]) else ""
+            return found[0] if found and self.nearest(found[0], [block]) else ""
 
         marks = [mark_of(element.caption), *(mark_of(cell.text) for cell in element.table.cells)]
         element.caption = element.caption.removesuffix(marks[0])
@@ -92,15 +96,41 @@ class PageNotes:
                 yield from marked if marked and mark_of_note(block.text) else [block.text]
 
 
+@dataclass
+class LaterNotes:
+    """The notes of a table that are printed on a later page, where nothing has their marks."""
+
+    found: dict[int, dict[str, str]] = field(default_factory=dict)  # by the table's page and mark
+    _waiting: dict[str, dict[int, float]] = field(default_factory=dict)  # pages and sizes of type
+
+    def turn_to(self, page: int, blocks: Sequence[Block]) -> None:
+        notes = PageNotes(blocks, dict.fromkeys(self._waiting, ""))
+        for note in notes.footnotes if self._waiting else ():
+            before = takewhile(partial(is_not, note.block), blocks)
+            taken = any(note.mark in _marks_in(block) for block in before)
+            for marked, size in self._waiting.pop(note.mark, {}).items():
+                if not taken and page - marked <= PAGES_LATER and _is_set_as_note(note.block, size):
+                    self.found.setdefault(marked, {})[note.mark] = note.line
+        for table in (block for block in blocks if block.table):
+            for mark in set(_marks_in(table)):
+                if not notes.nearest(mark, [table]):
+                    self._waiting.setdefault(mark, {})[page] = table.size
+        self._waiting = {m: at for m, at in self._waiting.items() if page - max(at) < PAGES_LATER}
+
+
+def _is_set_as_note(note: Block, size: float) -> bool:
+    return note.role == "note" or note.size < SMALLER * size or note.text[:1] in "[(*"
+
+
 def _may_explain(note: Block, marked: Block) -> bool:
     """As against a numbered paragraph."""
     box, other = marked.box.turned(marked.turn), note.box.turned(marked.turn)
-    small = note.role == "note" or note.size < SMALLER * marked.size
+    set_apart = _is_set_as_note(note, marked.size)
     if other.y1 < box.centre[1]:  # a table may go on in the next column, with its notes there
-        return small and other.x0 > box.x1
+        return set_apart and other.x0 > box.x1
     close = shared_width(box, other) > 0 and gap(box, other) < 3 * NOTE_REACH
     exhibit = marked.role in ("table", "figure")
-    return small or (close and exhibit) or note.text.startswith(("[", "(", "*"))
+    return set_apart or (close and exhibit)
 
 
 def _remoteness(note: Block, marked: Block) -> tuple[float, ...]:

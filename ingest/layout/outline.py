@@ -37,13 +37,13 @@ class Outline:
     # The headings of panels and call-outs. They end no section, and end with their page.
     asides: list[Entry] = field(default_factory=list)
     scanned: bool = False
-    last_heading: str = ""  # if nothing came after it on its page
+    last_block: Block | None = None
 
-    def turn_to(self, page: Sequence[Block]) -> str:
-        """Gives the heading that ended the page before, which names what starts this one."""
+    def turn_to(self, page: Sequence[Block]) -> Block | None:
+        """Gives the block that ended the page before."""
         last = next((block for block in reversed(page) if block.role != "margin"), None)
-        left_over, self.asides = self.last_heading, []
-        self.last_heading = last.text if last and last.role == "heading" and len(page) > 2 else ""
+        left_over, self.asides = self.last_block, []
+        self.last_block = last if len(page) > 2 else None
         self.scanned = all(block.raster for block in page if block.role == "heading")
         return left_over
 

@@ -1,10 +1,11 @@
-"""What only the whole document can tell: its running headers and the words that it uses."""
+"""What only the whole document can tell: its running headers, its words and its far notes."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from ingest.layout.notes import LaterNotes
 from ingest.layout.prose import BROKEN
 from ingest.reading import Block, PageReading
 
@@ -23,12 +24,14 @@ class Survey:
     vocabulary: set[str] = field(default_factory=set)
     sizes: Counter[int] = field(default_factory=Counter)  # words of text in each size of type
     heading_sizes: Counter[int] = field(default_factory=Counter)  # pages that have each
+    later_notes: LaterNotes = field(default_factory=LaterNotes)
 
     @classmethod
     def of(cls, readings: Iterable[PageReading]) -> "Survey":
         survey = cls()
         for reading in readings:
             survey.pages += 1
+            survey.later_notes.turn_to(reading.page.number, reading.blocks)
             survey.at_edges.update({_wording(b) for b in reading.blocks if _at_edge(b)})
             for block in reading.blocks:
                 survey.sizes[round(block.size)] += len(block.words) * (block.role != "figure")

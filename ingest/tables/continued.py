@@ -1,4 +1,4 @@
-"""A table that runs on to the next page is one table."""
+"""A table that runs on to the next page or column is one table."""
 
 import re
 from dataclasses import replace
@@ -9,20 +9,26 @@ from ingest.tables.phrases import is_amount
 from ingest.tables.wrapping import starts_midway
 from store.elements import Cell, Element, Table
 from store.geometry import Box
-from store.grids import column_labels, grid
+from store.grids import body_rows, column_labels, grid
 
 MAX_PAGES = 50  # so that no element, and no memory, grows with the length of the document
+HEAD, FOOT = 0.25, 0.65  # of the page: where a column starts and ends
+ALIGNED = 0.002  # of the page's width
 
 
 def runs_on(first: Element, second: Element) -> bool:
-    """`first` ends its page and `second` starts the next."""
+    """`first` ends its page or its column, and `second` starts the next."""
     if not (first.table and second.table) or len(first.locations) >= MAX_PAGES:
         return False
     end, start = first.locations[-1], second.locations[0]
-    if start.page != end.page + 1 or end.label or start.label:
-        return False
     labels, new_labels = column_labels(first.table), column_labels(second.table)
-    if len(labels) != len(new_labels):
+    if end.label or start.label or len(labels) != len(new_labels):
+        return False
+    if start.page == end.page:
+        beside = start.box.x0 > end.box.x1 and end.box.y1 > FOOT and start.box.y0 < HEAD
+        untitled = second.caption in ("", first.caption)
+        return beside and untitled and any(new_labels) and _same(labels, new_labels)
+    if start.page != end.page + 1:
         return False
     if CONTINUED.search(second.caption):
         return _same(labels, new_labels) or not _has_own_header(second.table)
@@ -48,7 +54,12 @@ def extend(first: Element, second: Element) -> None:
     repeated = _same(column_labels(first.table), column_labels(second.table))
     skipped = second.table.header_rows if repeated else 0
     shift = max(cell.row + cell.row_span for cell in first.table.cells) - skipped
-    added = [replace(c, row=c.row + shift) for c in second.table.cells if c.row >= skipped]
+    depth = _depth(first.table, second.table)
+    added = [
+        replace(cell, row=cell.row + shift, level=cell.level + depth * (cell.column == 0))
+        for cell in second.table.cells
+        if cell.row >= skipped
+    ]
     first.table = replace(first.table, cells=_with_cut_row(first.table.cells, added))
     first.locations += second.locations
     first.words = renumbered([first.words, second.words])
@@ -57,6 +68,21 @@ def extend(first: Element, second: Element) -> None:
         first.caption = f"{first.caption} {second.caption}".strip()
     first.raster |= second.raster
     first.has_icons |= second.has_icons
+
+
+def _depth(first: Table, second: Table) -> int:
+    """How deep the second part's outermost labels stand, by the indents of the first."""
+    outermost = min((indent for indent, _ in _indents(second)), default=0)
+    alike = (level for indent, level in _indents(first) if abs(indent - outermost) < ALIGNED)
+    return min(alike, default=0)
+
+
+def _indents(table: Table) -> list[tuple[float, int]]:
+    """With each label's level. They count from the right, since no label may be at the left."""
+    last = table.cells[-1]
+    rows = [row for row in body_rows(table) if row.stub and row.stub.page == last.page]
+    right = max(cell.box.x1 for cell in table.cells if cell.page == last.page)
+    return [(row.stub.box.x0 - right, row.level) for row in rows if row.stub]
 
 
 def _with_cut_row(cells: list[Cell], added: list[Cell]) -> list[Cell]:
@@ -82,7 +108,11 @@ def _words(text: str) -> set[str]:
 
 
 def _same(labels: list[str], others: list[str]) -> bool:
-    return [re.sub(r"\W", "", a) for a in labels] == [re.sub(r"\W", "", b) for b in others]
+    """The corner may hold a title, which is printed over the first part only."""
+    a, b = ([re.sub(r"\W", "", label) for label in each] for each in (labels, others))
+    return len(a) == len(b) and all(
+        x == y or (x == a[0] and not y and any(b)) for x, y in zip(a, b, strict=True)
+    )
 
 
 def _has_own_header(table: Table) -> bool:

@@ -13,7 +13,7 @@ from ingest.layout.prose import caption_kind, is_prose
 from ingest.layout.ticks import drawn_ticks
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
-from ingest.tables.phrases import is_value
+from ingest.tables.phrases import is_period, is_value
 from ingest.tables.ruling import Ruling, same_fill
 from ingest.tables.split import side_by_side, split_table
 from store.geometry import Rect
@@ -190,10 +190,29 @@ def _part_of(table: Region, region: Region) -> bool:
         single = min(len(rows_of(table.lines)), len(rows_of(region.lines))) <= 2
         stacked = shared_width(table.box, box) > 0.9 * narrower
         return stacked and (single or (gap(table.box, box) < 0.8 * em and narrower > 0.5 * wider))
+    if region.role == "heading" and box.y1 < table.box.centre[1] and _heads_rows(region, table):
+        return True
     over_columns = box.y1 < table.box.centre[1] and box.x0 > table.box.x0 + 0.3 * table.box.width
     off_centre = abs(box.centre[0] - table.box.centre[0]) > 2 * em
     return (
         over_columns and off_centre and box.x1 < table.box.x1 + 2 * em and region.size < 1.15 * em
+    )
+
+
+def _heads_rows(heading: Region, table: Region) -> bool:
+    """Whether it is set as those are that head the table's later rows, where no header is."""
+
+    def setting(line: Line) -> tuple[object, ...]:
+        return line.tokens[0].font, line.tokens[0].colour, round(line.size), round(line.box.x0)
+
+    first, *rest = rows_of(table.lines)
+    alike = (len(row) == 1 and setting(row[0]) == setting(heading.lines[0]) for row in rest)
+    dated = any(is_period(line.text) for line in first)
+    return (
+        len(heading.lines) == 1
+        and first[0].box.x0 < table.box.centre[0]
+        and not dated
+        and any(alike)
     )
 
 

@@ -125,11 +125,12 @@ def _by_repeats(grid: Grid, tier: Headings, lower: Headings) -> list[Headings]:
 def _with_odd_ones(
     grid: Grid, heading: Heading, runs: list[Headings], at: int, lower: Headings
 ) -> Headings:
-    """A run, and those of no run that share a rule with it and with no other."""
+    """A run. Its own rule may take in headings of no run, or leave out those that end it."""
     left, right, firm = _reach(grid, heading, lower)
     ruled = [other for other in lower if left < other.box.centre[0] < right]
+    shortest = min(map(len, runs))
     shared = any(other in run for run in runs[:at] + runs[at + 1 :] for other in ruled)
-    return ruled if firm and not shared and set(runs[at]) <= set(ruled) else runs[at]
+    return ruled if firm and not shared and set(runs[at][:shortest]) <= set(ruled) else runs[at]
 
 
 def _is_stacked(grid: Grid, heading: Heading, own: Headings) -> bool:
@@ -219,9 +220,11 @@ def _filling(grid: Grid, tier: Headings, own: list[Headings], lower: Headings) -
 def _likeliest(grid: Grid, heading: Heading, own: Headings, room: Headings) -> Headings:
     """What it heads where no rule shows it."""
     of_one_year = len(own) == 1 and own[0].year and OF_ONE_YEAR.search(heading.text)
-    if of_one_year or _is_stacked(grid, heading, own):
-        return own
     start, end = room.index(own[0]), room.index(own[-1]) + 1
+    years = [other.year for other in room[max(0, start - 1) : end + 1]]
+    amid_years = all(years) and len(set(years)) == max(years) - min(years) + 1 == 3
+    if of_one_year or (_is_stacked(grid, heading, own) and not amid_years):
+        return own
     spans = (room[a:b] for a in range(start + 1) for b in range(end, len(room) + 1))
     centred = (span for span in spans if _off_centre(grid, heading, span) < CENTRED)
     widest = max(filter(_are_adjacent, centred), key=len, default=own)

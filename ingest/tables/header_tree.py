@@ -89,6 +89,7 @@ def _tiers(headings: Headings) -> list[Headings]:
 
 
 def _with_tier(grid: Grid, tops: Headings, tier: Headings, later: Headings) -> Headings:
+    tops = [part for top in tops for part in _shared_by(tier, top)]
     # What reaches up beside the tier, and all that is under that, stands under none of it.
     middle = min(heading.phrases[-1].box.centre[1] for heading in tier)
     beside = [
@@ -113,6 +114,17 @@ def _with_tier(grid: Grid, tops: Headings, tier: Headings, later: Headings) -> H
         else:  # crowded out by its neighbour: the two are one heading
             min(tops, key=lambda other: abs(other.last - heading.last)).phrases += heading.phrases
     return tops
+
+
+def _shared_by(tier: Headings, heading: Heading) -> Headings:
+    """One that stands under several, as "(in millions)" may under two years, is part of each."""
+    common = is_unit_line(heading.text) or OVER_YEARS.match(heading.text)
+    if not common or sum(map(heading.meets, tier)) < 2:
+        return [heading]
+    parts = [Heading([*heading.phrases], h.first, h.last, [h]) for h in heading.under]
+    return parts or [
+        Heading([*heading.phrases], at, at) for at in range(heading.first, heading.last + 1)
+    ]
 
 
 def _adjacent_to(heading: Heading, under: Headings) -> Headings:

@@ -95,12 +95,14 @@ def _heads_rows(grid: Grid, count: int) -> bool:
 
 def _speaks_for_all(grid: Grid, line: Phrases, header: list[Phrases]) -> bool:
     phrase = line[0]
-    if len(line) > 1 or not is_unit_line(phrase.text):
+    if any(p.text != phrase.text for p in line) or not is_unit_line(phrase.text):
         return False
     others = [p for other in header for p in other if p is not phrase and p.first > 0]
     over = [p for p in others if p.line < phrase.line]
     nearest = [p for p in over if p.first <= phrase.first <= p.last][-1:]
     apart = any(p.is_period or grid.is_ruled_between(p, phrase) for p in nearest)
+    if len(line) > 1:  # once for each pair or run of columns
+        return 2 * len(line) <= len(grid.valued) and (apart or phrase.last > phrase.first)
     periods = all(find_periods(p.text) for p in others)
     return phrase.first == 0 or phrase.last > phrase.first or not over or apart or periods
 

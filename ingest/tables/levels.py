@@ -1,11 +1,11 @@
 """How deep each row's label stands: by its indent, its wording, its weight, and what adds up."""
 
 import re
-from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
+from facts.sums import Amount, Amounts, sums_in
 from ingest.layout.prose import BULLET
 from ingest.tables.grid import Grid
 from ingest.tables.phrases import Phrase
@@ -18,7 +18,6 @@ from store.grids import TOTAL
 
 INDENT = 0.35  # ems
 SCANNED_INDENT = 0.55
-MAX_PARTS = 20
 # A row that follows from those above it. It is no part of them, however far it is set in.
 RESULT = re.compile(
     r"(?i)(net|gross|operating|adjusted|less|balance|(closing|ending) balance|ebit(da)?)\b"
@@ -31,6 +30,7 @@ class Label:
     cell: Placed
     others: list[Placed]
     level: int = 0
+    sums_from: int | None = None  # the first of the rows before it that add up to it
 
     @property
     def phrase(self) -> Phrase:
@@ -42,19 +42,13 @@ class Label:
 
     @property
     def closes(self) -> bool:
-        return self.is_total or bool(self.others and RESULT.match(self.phrase.text))
+        worded = self.is_total or bool(self.others and RESULT.match(self.phrase.text))
+        return worded or self.sums_from is not None
 
-    @cached_property
-    def values(self) -> dict[int, tuple[float, float]]:
-        """For each column of figures, the value and the last digit's worth."""
-        found = {}
-        for cell in self.others:
-            phrase = cell.phrases[0]
-            number = parse_number(split_marks(phrase.text)[0]) if phrase.is_value else None
-            if number and not number.bracketed:
-                reading = number.readings[0]
-                found[cell.first] = float(reading), 10.0 ** int(reading.as_tuple().exponent)
-        return found
+    def amount(self, column: int) -> Amount | None:
+        phrase = next((cell.phrases[0] for cell in self.others if cell.first == column), None)
+        number = parse_number(split_marks(phrase.text)[0]) if phrase and phrase.is_value else None
+        return Amount(number.value, number.step) if number else None
 
 
 def label_levels(grid: Grid, cells: list[Placed]) -> dict[Placed, int]:
@@ -64,12 +58,25 @@ def label_levels(grid: Grid, cells: list[Placed]) -> dict[Placed, int]:
     labels = [Label(row[0], row[1:]) for _, row in sorted(rows.items()) if row[0].first == 0]
     if not labels:
         return {}
+    amounts = [[label.amount(column) for column in grid.valued] for label in labels]
+    for at, parts in _sums(amounts, range(len(labels))):
+        start = labels[parts[0]].sums_from
+        labels[at].sums_from = parts[0] if start is None else start
     _by_indent(grid, labels)
     _by_wording(labels)
     _by_heading_style(grid, labels)
     _by_weight(labels)
-    _by_sums(labels)
+    for at, parts in _sums(amounts, range(len(labels))[::-1]):
+        _put_under(labels, at, max(parts) + 1)
+    _take_out_grand_totals(labels)
     return {label.cell: label.level for label in labels}
+
+
+def _sums(amounts: Sequence[Amounts], order: range) -> Iterator[tuple[int, list[int]]]:
+    """A figure that is printed again beyond a row of noughts is no sum."""
+    for at, parts in sums_in(amounts, order).items():
+        if sum(any(each and each.value for each in amounts[part]) for part in parts) > 1:
+            yield at, parts
 
 
 def _by_indent(grid: Grid, labels: list[Label]) -> None:
@@ -133,8 +140,10 @@ def _by_heading_style(grid: Grid, labels: list[Label]) -> None:
     outer = {heading for heading in headings if is_outer(heading)}
     banded = {h for h in headings if same_fill(grid.fill(h.phrase), grid.fill(first))}
     rows = [label.phrase for label in labels if label.others]
-    if not any(same_fill(grid.fill(row), grid.fill(first)) for row in rows[:8]):
-        outer = banded
+    if first.is_period:
+        outer = {heading for heading in headings if heading.phrase.is_period}
+    elif not any(same_fill(grid.fill(row), grid.fill(first)) for row in rows[:8]):
+        outer = banded | {heading for heading in outer if heading.phrase.style == first.style}
     elif not _shows_two_ranks(labels, outer):
         return
     if len(outer) == len(headings):
@@ -150,12 +159,14 @@ def _by_heading_style(grid: Grid, labels: list[Label]) -> None:
 
 
 def _shows_two_ranks(labels: list[Label], outer: set[Label]) -> bool:
-    """One heading set otherwise may be a slip, unless it comes straight after another."""
+    """One heading set otherwise may be a slip, unless it follows another or sets its rows in."""
     inner = [label for label in labels if not label.others and label not in outer]
     weight = min(heading.phrase.style.weight for heading in outer)
     lighter = [heading for heading in inner if heading.phrase.style.weight < weight]
     adjacent = any(a in outer and b in inner for a, b in pairwise(labels))
-    return adjacent or len(lighter) > 1 or any(h.cell.phrases[-1].text[-1:] == ":" for h in lighter)
+    indents = any(a in lighter and b.level > a.level for a, b in pairwise(labels))
+    listing = any(heading.cell.phrases[-1].text.endswith(":") for heading in lighter)
+    return adjacent or indents or listing or len(lighter) > 1
 
 
 def _by_weight(labels: list[Label]) -> None:
@@ -169,7 +180,8 @@ def _by_weight(labels: list[Label]) -> None:
         return
     parent = None
     for at, label in enumerate(labels):
-        if not label.others or label.phrase.style.weight > plain:
+        indents = any(other.level > label.level for other in labels[at + 1 : at + 2])
+        if not (label.others or indents) or label.phrase.style.weight > plain:
             heads = label.others and (not label.is_total or label is rows[0])
             parent = label if heads and labels[at + 1 :] else None
             flat = bool(parent) and labels[at + 1].level == label.level
@@ -177,33 +189,24 @@ def _by_weight(labels: list[Label]) -> None:
             label.level += 1
 
 
-def _by_sums(labels: list[Label]) -> None:
+def _put_under(labels: list[Label], at: int, end: int) -> None:
     """A row that is the sum of those after it is their parent, though nothing else shows it."""
-    for at, parent in enumerate(labels):
-        parts: list[Label] = []
-        sums: Counter[int] = Counter()
-        for end, label in enumerate(labels[at + 1 : at + 1 + MAX_PARTS], at + 2):
-            if label.level < parent.level or not (parts or label.level == parent.level):
-                break
-            if label.level > parent.level:
-                continue
-            if label.closes or not label.others or not parent.values:
-                break
-            parts.append(label)
-            sums.update({column: value for column, (value, _) in label.values.items()})
-            counted = sum(any(value for value, _ in part.values.values()) for part in parts)
-            if counted > 1 and _add_up(parent, sums, len(parts)):
-                rest = labels[end:]
-                deeper = next((n for n, r in enumerate(rest) if r.level <= parent.level), len(rest))
-                for part in labels[at + 1 : end + deeper]:
-                    part.level += 1
-                break
+    parent, parts = labels[at], labels[at + 1 : end]
+    level = [part for part in parts if part.level <= parent.level]
+    if parts[0] in level and all(
+        p.level == parent.level and p.others and not p.closes for p in level
+    ):
+        for part in [*parts, *takewhile(lambda row: row.level > parent.level, labels[end:])]:
+            part.level += 1
 
 
-def _add_up(parent: Label, sums: Counter[int], count: int) -> bool:
-    """In every column, and with digits enough that it is no chance."""
-    steps = sum(abs(value) / step for value, step in parent.values.values())
-    return steps >= 100 * count / len(parent.values) ** 2 and all(
-        abs(sums[column] - value) <= min(step * (count + 1) / 2, 0.03 * abs(value))
-        for column, (value, step) in parent.values.items()
-    )
+def _take_out_grand_totals(labels: list[Label]) -> None:
+    """A sum that takes in rows from before a heading does not stand under that heading."""
+    for at, total in enumerate(labels):
+        start = at if total.sums_from is None else total.sums_from
+        passed = [label.level for label in labels[start:at] if not label.others]
+        own = list(takewhile(lambda label: label.others, reversed(labels[:at]))) if passed else []
+        if own and not any(label.is_total for label in own):
+            total.level = min(total.level, *passed)
+            for label in labels[:at] if total.level == min(passed) else ():
+                label.level += 1

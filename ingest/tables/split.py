@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby, pairwise
+from statistics import median
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Region
@@ -14,6 +15,7 @@ from ingest.tables.wrapping import is_close_under, starts_midway
 from store.geometry import Rect
 
 MIN_WIDTH = 16  # ems of a table that stands beside another
+PROSE_LINES, PROSE_WORDS = 12, 6  # the least in a column of running text, and in most of its lines
 
 
 def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> Iterator[Region]:
@@ -22,6 +24,10 @@ def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> 
     middles = [_middle(line) for line in table.lines]
     if len(grid.columns) < 2 or _is_paragraph(grid.lines):
         yield Region.of("text", table.lines)
+    elif _are_columns_of_prose(grid):
+        edge = grid.columns[1].left
+        for _, side in groupby(sorted(table.lines, key=_middle), lambda ln: _middle(ln) < edge):
+            yield Region.of("text", list(side))
     elif min(middles) < (edge := _second_table_at(grid.lines)) <= max(middles):
         for _, side in groupby(sorted(table.lines, key=_middle), lambda ln: _middle(ln) < edge):
             yield from split_table(canvas, Region.of("table", list(side)), grid.ruling)
@@ -62,6 +68,15 @@ def _is_paragraph(lines: list[Phrases]) -> bool:
     """Long lines, of which a few have a gap such as justified text leaves."""
     long = sum(len(row) == 1 and len(row[0].tokens) > 10 for row in lines)
     return long > 0.6 * len(lines) and not any(map(has_values, lines))
+
+
+def _are_columns_of_prose(grid: Grid) -> bool:
+    """Two columns of long lines, which no rules part into rows."""
+    if grid.is_numeric or len(grid.lines) < PROSE_LINES:
+        return False
+    sides = ([p for line in grid.lines for p in line if p.first == at] for at in (0, 1))
+    long = all(side and median(len(p.tokens) for p in side) >= PROSE_WORDS for side in sides)
+    return long and sum(len(ruled) > 1 for ruled in grid.ruled_under) < 2
 
 
 def _middle(line: Line) -> float:
