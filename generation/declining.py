@@ -16,13 +16,17 @@ class Searched:
     unreadable_pages: int = 0
     names: list[str] = field(default_factory=list)  # of the first few documents
     pending: int = 0  # documents in scope that are not searchable yet
+    partial_pages: int = 0
 
     @property
     def gaps(self) -> list[str]:
         """What the search could not reach."""
-        unread = f"{_counted(self.unreadable_pages, 'page')} could not be read."
-        waiting = f"{_counted(self.pending, 'document')} cannot be searched yet."
-        return [unread] * bool(self.unreadable_pages) + [waiting] * bool(self.pending)
+        gaps = [
+            (self.unreadable_pages, "page", "could not be read"),
+            (self.partial_pages, "page", "could be read only in part"),
+            (self.pending, "document", "cannot be searched yet"),
+        ]
+        return [f"{_counted(count, noun)} {fault}." for count, noun, fault in gaps if count]
 
     @property
     def nothing_in_it(self) -> str:

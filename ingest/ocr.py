@@ -27,6 +27,8 @@ DOUBTFUL = 0.7
 SPARSE = 0.9  # signs to a line's height of its length; print has up to two
 SURE_ALONE = 0.8  # for one or two signs
 FIGURE = re.compile(r"\(?\d[\d,.]*\)?")
+# It knows these, but not the accented letters of their languages, which it leaves out unawares.
+GREEK, VIETNAMESE = re.compile("[Α-ω]"), re.compile("(?i)[ơư]")
 MIN_SKEW = 0.4  # degrees
 
 
@@ -78,7 +80,9 @@ class Reading:
         density = len(self.text) * self.strip.height / self.strip.length
         wordless = sum(map(str.isalpha, self.text)) < 3
         sparse = density < (SPARSE if self.confidence < SURE else SPARSE / 2 * wordless)
-        return sparse or self.confidence < DOUBTFUL
+        long = [word for word, _ in self.words if sum(map(str.isalpha, word)) > 2]  # not symbols
+        greek = sum(bool(GREEK.search(word)) for word in long) > max(1, len(long) / 3)
+        return sparse or greek or bool(VIETNAMESE.search(self.text)) or self.confidence < DOUBTFUL
 
 
 def find_strips(image: Pixels, zoom: float) -> list[Strip]:

@@ -40,8 +40,9 @@ SIDEWAYS_LINES = 8
 BLANK_INK = 60  # edge pixels: dust
 MIN_LOST = 30  # heights of a line: about ten words
 UNKNOWN_SCRIPT = (
-    "OCR could not read its print. It reads Latin, Chinese and Japanese, and not handwriting or "
-    "scripts such as Cyrillic, Korean or Arabic. Add a copy that has a text layer."
+    "OCR could not read its print. It reads Latin, Chinese and Japanese, and not handwriting, "
+    "Vietnamese, or scripts such as Greek, Cyrillic, Korean or Arabic. Add a copy that has a text "
+    "layer."
 )
 PARTLY_UNKNOWN = "OCR could not read some lines, which may be in a script that it lacks."
 CLOSE_LOOK = 300 / 72  # pixels a point
@@ -205,14 +206,14 @@ def _outcome(content: Content, forms: list[Region]) -> tuple[Outcome, str]:
         if cv2.countNonZero(content.canvas.edges[2:-2, 2:-2]) < BLANK_INK:
             return "blank", "Nothing is printed on the page."
         return "image", "The page has pictures and no legible words."
+    if _length(content.lost) > MIN_LOST:
+        return "partial", PARTLY_UNKNOWN
     if content.garbled:
         return "ocr", "The text layer is garbled, so the words were read from pixels."
     if not is_mostly_scanned(content.canvas, content.marks, scanned, content.lines):
-        return "text", PARTLY_UNKNOWN * (_length(content.lost) > MIN_LOST)
+        return "text", ""
     if any(not token.painted for line in scanned for token in line.tokens):
         return "ocr", "The scan came with its own OCR text, and a sample of it agreed with ours."
-    if _length(content.lost) > MIN_LOST:
-        return "ocr", PARTLY_UNKNOWN
     return "ocr", "The words that the text layer lacks were read from pixels."
 
 

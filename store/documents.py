@@ -65,3 +65,4 @@ class Coverage:
     pending: int
     pages: int
     unreadable_pages: int
+    partial_pages: int = 0

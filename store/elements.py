@@ -8,7 +8,7 @@ from store.geometry import Box
 
 Kind = Literal["text", "table", "figure"]
 ChartForm = Literal["bar", "line", "area", "dot", "pie", "infographic"]
-Outcome = Literal["text", "ocr", "image", "blank", "failed"]
+Outcome = Literal["text", "ocr", "partial", "image", "blank", "failed"]
 
 REVIEW_NOTE = "Review note:"  # opens a passage that is a reader's remark, and not the document's
 

@@ -169,6 +169,7 @@ def _searched(exhibit: Exhibit, retrieved: Retrieved) -> Searched:
         documents=coverage.ready,
         pages=coverage.pages,
         unreadable_pages=coverage.unreadable_pages,
+        partial_pages=coverage.partial_pages,
         names=list(names)[:DOCUMENTS_NAMED],
         pending=everything.pending,  # whose they are is not known yet
     )

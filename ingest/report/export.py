@@ -20,7 +20,8 @@ def enriched_markdown(
     described: Mapping[str, Described],
 ) -> Iterator[str]:
     """The text in pieces, in reading order."""
-    yield _front_matter(document, [page.number for page in pages if page.outcome == "failed"])
+    unread = [page.number for page in pages if page.outcome in ("failed", "partial")]
+    yield _front_matter(document, unread)
     section: list[str] = []
     for element in elements:
         by_model = described.get(element.id)

@@ -161,15 +161,17 @@ class Documents:
         """How much of the scope a search reaches."""
         ready = col(DocumentRow.status) == "ready"
         pages = col(DocumentRow.page_count)
+        outcomes = col(DocumentRow.outcomes)
         unread = case(
             (col(DocumentRow.status) == "failed", pages),
-            (ready, DocumentRow.outcomes["failed"].as_integer()),  # type: ignore[attr-defined]
+            (ready, outcomes["failed"].as_integer()),
         )
-        query = select(
+        query = select(  # type: ignore[call-overload]
             func.count().filter(ready),
             func.count().filter(col(DocumentRow.status).in_(["queued", "processing"])),
             func.sum(pages).filter(ready),
             func.sum(unread),
+            func.sum(outcomes["partial"].as_integer()).filter(ready),
         )
         with self._database.reading() as session:
             return Coverage(*(n or 0 for n in session.exec(query.where(*in_scope(scope))).one()))

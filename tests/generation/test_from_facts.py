@@ -121,7 +121,7 @@ def test_a_refusal_says_what_is_known(question, reason):
     assert all(citation.quote for citation in answer.citations)
 
 
-@pytest.mark.parametrize("gap", [{"unreadable_pages": 1}, {"pending": 1}])
+@pytest.mark.parametrize("gap", [{"unreadable_pages": 1}, {"partial_pages": 1}, {"pending": 1}])
 def test_silence_is_not_claimed_of_what_was_not_read(gap):
     answer = look_up("What was water consumption?", REPORT[:2], Searched(1, 9, **gap))
     assert "all of which" not in answer.reason

@@ -13,6 +13,16 @@ from tests.ingest.pages import FACT, PROSE, all_text, new_page, notes_page, read
 RUSSIAN = "Выбросы парниковых газов в 2023 году составили 4120 тонн, что ниже прежнего уровня."
 KOREAN = "온실가스 배출량은 2023년에 4120 톤으로 지난해보다 감소하였습니다."
 ARABIC = "بلغت انبعاثات غازات الدفيئة 4120 طن في عام 2023 وهو أقل من العام الماضي."
+GREEK = "Οι συνολικές εκπομπές αερίων του θερμοκηπίου μειώθηκαν κατά 4120 τόνους το 2023."
+VIETNAMESE = "Tổng lượng phát thải khí nhà kính đã giảm 4120 tấn so với năm trước."
+UNREAD = {
+    "ru": RUSSIAN,
+    "ko": KOREAN,
+    "ar": ARABIC,
+    "el": GREEK,
+    "EL": GREEK.upper(),
+    "vi": VIETNAMESE,
+}
 
 
 def scan(*paragraphs):
@@ -21,7 +31,7 @@ def scan(*paragraphs):
     return scan_of(page)[0]
 
 
-@pytest.mark.parametrize("text", [RUSSIAN, KOREAN, ARABIC], ids=["ru", "ko", "ar"])
+@pytest.mark.parametrize("text", UNREAD.values(), ids=UNREAD)
 def test_a_scan_in_a_script_that_ocr_lacks_fails_with_the_reason(tmp_path, text):
     (page,), elements = read(scan(text, text, text), tmp_path)
     assert page.outcome == "failed" and "scripts such as" in page.reason
@@ -30,8 +40,13 @@ def test_a_scan_in_a_script_that_ocr_lacks_fails_with_the_reason(tmp_path, text)
 
 def test_a_scan_that_is_partly_in_one_is_read_and_says_so(tmp_path):
     (page,), elements = read(scan(PROSE, PROSE, RUSSIAN), tmp_path)
-    assert page.outcome == "ocr" and "could not read some lines" in page.reason
+    assert page.outcome == "partial" and "could not read some lines" in page.reason
     assert "trained staff" in all_text(elements)
+
+
+def test_a_few_greek_letters_in_a_formula_are_no_loss(tmp_path):
+    formula = "The load is found as α + β times the span, where γ is the factor of safety."
+    assert read(scan(formula, formula), tmp_path)[0][0].outcome == "ocr"
 
 
 def packed(path, files, portfolio=True):

@@ -44,10 +44,10 @@ def accepted(store, key, collection="default", content=None, **metadata):
     return store.documents.accept(key, Source(digest, digest), metadata)
 
 
-def ready(store, key, **options):
+def ready(store, key, first_page="text", **options):
     """With two pages, one of them failed, and three figures."""
     accepted(store, key, **options)
-    store.pages.put(key, Page(1, "text"), b"reading", f"render of {key}".encode())
+    store.pages.put(key, Page(1, first_page), b"reading", f"render of {key}".encode())
     store.pages.put(key, Page(2, "failed", "unreadable"))
     figures = [
         Element("figure", [Location(1, Box(0, n / 4, 1, 1))], f"Δ {n}", f"{key}{n}", key)
@@ -157,14 +157,14 @@ def test_a_searchable_document_stays_so_when_reading_it_again_is_cancelled(store
 
 
 def test_documents_are_found_and_counted_within_a_scope(store):
-    ready(store, "a", collection="north", Company="Škoda", year="2024")
+    ready(store, "a", "partial", collection="north", Company="Škoda", year="2024")
     accepted(store, "b", collection="south")
     documents = store.documents
     assert [each.id for each in documents.find(Scope())] == ["b", "a"]
     assert documents.ids(Scope(metadata={"company": "ŠKODA"})) == ["a"]
     assert documents.ids(Scope(collections=[])) == []
     assert documents.collections(Scope()) == ["north", "south"]
-    assert documents.coverage(Scope()) == Coverage(1, 1, 2, 1)
+    assert documents.coverage(Scope()) == Coverage(1, 1, 2, 1, 1)
     assert abs(documents.get("a").added_at - datetime.now(UTC)) < timedelta(hours=1)
     assert store.metrics.pages()["failed"] == 1
     assert [each.year for each in store.hits.issuers(["šk"], [], Scope())] == ["2024"]

@@ -30,6 +30,7 @@ export const DOCUMENT_STATUS = {
 };
 export const PAGE_OUTCOME = {
   failed: ["Failed", "bad"],
+  partial: ["Read in part", "warn"],
   ocr: ["Scanned", "info"],
   image: ["Picture", "warn"],
   text: ["Text", ""],
