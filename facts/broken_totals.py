@@ -1,5 +1,6 @@
 """Totals that are not the sum of their parts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 
@@ -9,9 +10,12 @@ from language import units
 from store.facts import Fact
 from store.grids import TOTAL
 
-MAX_COLUMNS = 12
+MAX_COLUMNS = 24
 MAX_UNSURE = 6
 NEAR = 0.1  # of the total; a wider gap may mean an average, or parts that are not listed
+
+_SOME_OF = re.compile(r"(?i)\W*(?:of which|thereof|including)\b")
+_TAKEN_OFF = re.compile(r"(?i)less\b")
 
 _Column = tuple[str, str, str]
 _Row = dict[_Column, Fact]
@@ -27,30 +31,42 @@ def broken_totals(facts: Sequence[Fact]) -> Iterator[Discrepancy]:
 
 
 def _in_column(rows: list[_Row], column: _Column, others: list[_Column]) -> Iterator[Discrepancy]:
-    # The other columns cannot tell whether a row that they leave blank is one of the parts.
-    unplaced = {
+    sums = _by_other_columns(rows, others) if others else {}
+    # Shares are rounded, and may hide a small part that this column's own sum takes in.
+    sound = sums_in([[_amount(row.get(column))] for row in rows], range(len(rows)))
+    for total, parts in (_by_name(rows, column, others) | sums).items():
+        unplaced = _unplaced(rows, column, [o for o in others if _amount(rows[total].get(o))])
+        reach = range(min(total, min(parts) - 1), max(total, max(parts) + 1) + 1)
+        unsure = sorted(unplaced.intersection(reach) - {total, *parts})
+        cells = [rows[at].get(column) for at in (total, *sorted([*parts, *unsure]))]
+        whole = [cell for cell in cells if cell and (_is_a_level(cell) or cell.is_blank)]
+        if total in sound or len(whole) < len(cells) or len(unsure) > MAX_UNSURE:
+            continue
+        numbers = [fact for fact in whole if not fact.is_blank]
+        if whole[0].is_blank or len(numbers) < 2:
+            continue
+        # A part may be a subtotal, so a row that is new this year can stand well above it.
+        further = sorted(at for at in unplaced if at < reach.start)[-MAX_UNSURE:]
+        spare = [rows[at][column] for at in (*further, *unsure)][-MAX_UNSURE:]
+        gap = _least_gap(numbers[0], [rows[at][column] for at in parts], spare)
+        if _is_broken(numbers, gap, rows[total], total in sums):
+            yield Discrepancy("does_not_add_up", numbers)
+
+
+def _unplaced(rows: list[_Row], column: _Column, others: list[_Column]) -> set[int]:
+    """The other columns cannot tell whether a row that they leave blank is one of the parts."""
+    return {
         at
         for at, row in enumerate(rows)
         if others and _amount(row.get(column)) and not any(_amount(row.get(o)) for o in others)
     }
-    for total, parts in (_by_other_columns(rows, others) if others else _by_name(rows)).items():
-        reach = range(min(total, min(parts) - 1), max(total, max(parts) + 1) + 1)
-        unsure = sorted(unplaced.intersection(reach))
-        cells = [rows[at].get(column) for at in (total, *sorted([*parts, *unsure]))]
-        whole = [cell for cell in cells if cell and (_is_a_level(cell) or cell.is_blank)]
-        if len(whole) < len(cells) or whole[0].is_blank or len(unsure) > MAX_UNSURE:
-            continue
-        numbers = [fact for fact in whole if not fact.is_blank]
-        gap = _least_gap(numbers, [rows[at][column] for at in unsure])
-        if _is_broken(numbers, gap, rows[total], bool(others)):
-            yield Discrepancy("does_not_add_up", numbers)
 
 
-def _least_gap(numbers: list[Fact], unsure: list[Fact]) -> float:
+def _least_gap(total: Fact, parts: list[Fact], unsure: list[Fact]) -> float:
     """Between the total and its parts, with or without each that may not be one."""
-    total, *parts = (fact.value or 0 for fact in numbers)
-    left_out = (some for n in range(len(unsure) + 1) for some in combinations(unsure, n))
-    return min(abs(total - sum(parts) + sum(f.value or 0 for f in some)) for some in left_out)
+    gap = _printed(total).value - sum(_printed(fact).value for fact in parts)
+    added = (some for n in range(len(unsure) + 1) for some in combinations(unsure, n))
+    return min(abs(gap - sum(_printed(fact).value for fact in some)) for some in added)
 
 
 def _rows(facts: list[Fact]) -> list[_Row]:
@@ -77,31 +93,51 @@ def _by_other_columns(rows: list[_Row], columns: list[_Column]) -> dict[int, lis
 
 
 def _amount(fact: Fact | None) -> Amount | None:
-    return Amount(fact.value or 0, fact.step) if fact and _is_a_level(fact) else None
+    return _printed(fact) if fact and _is_a_level(fact) else None
 
 
-def _by_name(rows: list[_Row]) -> dict[int, list[int]]:
-    """A plain list that ends in its one total."""
-    facts = [fact for row in rows for fact in row.values()]
-    totals = [fact for fact in facts if fact.is_total]
-    is_plain = len({fact.label.groups for fact in facts}) == 1 and 2 < len(rows) <= MAX_PARTS
-    is_open = is_plain and totals == facts[-1:] and "adds_up" not in totals[0].support
-    return {len(rows) - 1: list(range(len(rows) - 1))} if is_open else {}
+def _printed(fact: Fact) -> Amount:
+    """As it is added. A column's digits add up, whatever scale a row's words were read to have."""
+    scale = 1 if re.search(r"[^\W\d]", fact.printed) else fact.scale
+    value = (fact.value or 0) / scale
+    return Amount(-abs(value) if _TAKEN_OFF.match(fact.label.row) else value, fact.step / scale)
+
+
+def _by_name(rows: list[_Row], column: _Column, others: list[_Column]) -> dict[int, list[int]]:
+    """A plain list that ends in its one total, where no other column has a value."""
+    sums = {}
+    alone = [
+        at
+        for at, row in enumerate(rows)
+        if column in row and not any(_amount(row.get(other)) for other in others)
+    ]
+    for _, run in groupby(enumerate(alone), lambda each: each[1] - each[0]):
+        *parts, last = (at for _, at in run)
+        facts = [rows[at][column] for at in (*parts, last)]
+        is_plain = len({fact.label.groups for fact in facts}) == 1 and 1 < len(parts) < MAX_PARTS
+        is_open = [f for f in facts if f.is_total] == facts[-1:]
+        if is_plain and is_open and "adds_up" not in facts[-1].support:
+            sums[last] = parts
+    return sums
 
 
 def _is_broken(numbers: list[Fact], gap: float, total_row: _Row, is_borne_out: bool) -> bool:
-    total = numbers[0]
-    if len(numbers) < 3 or len({fact.unit for fact in numbers}) > 1:
+    total, size = numbers[0], abs(_printed(numbers[0]).value)
+    rounding = sum(_printed(fact).step for fact in numbers) * 0.501
+    if gap <= rounding or not TOTAL.search(total.label.row):
         return False
-    if gap <= sum(fact.step for fact in numbers) * 0.501 or not TOTAL.search(total.label.row):
+    if len({fact.unit for fact in numbers if fact.unit or not is_borne_out}) > 1:
         return False
-    if not total.unit and any(abs(f.value or 0) > abs(total.value or 0) for f in numbers):
+    if not total.unit and any(abs(_printed(fact).value) > size for fact in numbers):
         return False  # as in a column of changes whose "%" stands far off
-    is_near = gap <= NEAR * abs(total.value or 0)
+    is_near = gap <= NEAR * size
     if not is_borne_out:
-        return is_near and not any(fact.notes for fact in numbers)
+        return is_near and len(numbers) > 2 and not any(fact.notes for fact in numbers)
     # A column of averages or shares does not add up as the others do.
     alike = [
         other for other in total_row.values() if other is not total and other.unit == total.unit
     ]
+    # With one part, or parts "of which", a wide gap is something that is not listed.
+    if len(numbers) == 2 or any(_SOME_OF.match(fact.label.row) for fact in numbers):
+        return is_near and bool(alike)
     return any(is_near or other.label.column == total.label.column for other in alike)

@@ -8,12 +8,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import MAXYEAR
 from functools import lru_cache
 from itertools import combinations, pairwise
 from typing import Literal, NamedTuple
 
 from language import standing, units
-from language.periods import Period, find_periods
+from language.periods import Period, find_periods, years_in
 from language.words import stems_of
 from store.facts import Fact
 
@@ -23,8 +24,10 @@ Kind = Literal["restated", "disagrees", "does_not_add_up"]
 MOST_RESTATED, MOST_DISAGREED = 3.0, 1.25
 TELLING_DIGITS = 3  # two shorter numbers may agree by chance
 TELLING_WORDS = 2
+TELLING_ROWS = 4
 FEW_DIFFERENCES = 2
-IDLE_STEMS = frozenset(stems_of("total group our amounted reached stood"))
+FEW_WORDS = 3
+IDLE_STEMS = frozenset(stems_of("total group our amounted amount reached stood full twelve months"))
 SUMMARY_STEMS = frozenset(
     stems_of("highlights summary overview glance key figures data performance results table")
 )
@@ -65,7 +68,7 @@ def differing_facts(reports: Sequence[tuple[str, Sequence[Fact]]]) -> Iterator[D
     rows: _Rows = defaultdict(dict)
     within: list[Discrepancy] = []
     for year, facts in reports:
-        for name, by_period in _measures(facts).items():
+        for name, by_period in _measures(facts, year).items():
             for when, same in by_period.items():
                 for fact in same:
                     rows[fact.element_id][name, when] = fact
@@ -84,7 +87,8 @@ def differing_facts(reports: Sequence[tuple[str, Sequence[Fact]]]) -> Iterator[D
             change = name, old.period, old.value, new.value
             if not is_other or change in told:
                 continue
-            if _share_a_value(old, new, rows) or (is_later and _alike(old, new, name)):
+            is_recast = is_later and (_alike(old, new, name) or _same_rows(old, new, rows))
+            if is_recast or _share_a_value(old, new, rows):
                 told.add(change)
                 yield Discrepancy("restated" if is_later else "disagrees", [old, new])
 
@@ -103,10 +107,18 @@ def _setting(fact: Fact) -> frozenset[str]:
     return _stems(" | ".join([*fact.label.section[-1:], fact.label.title])) - SUMMARY_STEMS
 
 
-def _measures(facts: Sequence[Fact]) -> _Measures:
+def _measures(facts: Sequence[Fact], report_year: str) -> _Measures:
+    """What is given for a year after the report's own is a forecast, however it is headed."""
+    last = max(years_in(report_year), default=MAXYEAR)
     measures: _Measures = defaultdict(lambda: defaultdict(list))
     for fact in facts:
-        if is_firm(fact) and fact.period and fact.year and not fact.period.until:
+        if (
+            is_firm(fact)
+            and fact.period
+            and fact.year
+            and fact.year <= last
+            and not fact.period.until
+        ):
             label = fact.label
             own = [label.row] if fact.sentence else [*label.groups, label.row, label.column]
             stems = _stems(" | ".join(own)) or _stems(label.title)
@@ -150,13 +162,17 @@ def _within_a_report(
         pairs = [pair for same in shared for pair in combinations(same, 2) if first not in pair]
         agreeing = sum(_agree(*pair) for pair in pairs)
         # With no other year to go by, the words alone must be telling.
-        is_named = (
-            len(name.stems) >= TELLING_WORDS and name.measures and _unqualified(first, second)
-        )
+        is_plain = all(_is_unqualified(fact, name) for fact in values)
+        is_named = len(name.stems) >= TELLING_WORDS and name.measures and is_plain
         is_borne_out = 2 * agreeing > len(pairs) or (not pairs and is_named)
         # Accounts use the same words for each segment, plan and charge, under its own title.
         needs_setting = name.measures in ("share", "") or (name.measures == "money" and not pairs)
-        if is_borne_out and (not needs_setting or _same_setting(first, second, name)):
+        is_explained = set(first.notes) != set(second.notes)  # by a footnote on its scope
+        if (
+            is_borne_out
+            and not is_explained
+            and (not needs_setting or _same_setting(first, second, name))
+        ):
             yield Discrepancy("disagrees", [first, second])
 
 
@@ -170,16 +186,22 @@ def _is_the_later_version(fact: Fact) -> int:
     return {"first_reported": 0, "restated": 2}.get(fact.standing, 1)
 
 
-def _unqualified(first: Fact, second: Fact) -> bool:
-    """Neither has a footnote, nor words after it that narrow it."""
-    return not any(
-        fact.notes or (fact.sentence and _stems(fact.label.column)) for fact in (first, second)
-    )
+def _is_unqualified(fact: Fact, name: _Name) -> bool:
+    """It has no footnote, no words after it and few before it, that could narrow it."""
+    lead = _stems(fact.sentence.partition(fact.printed)[0]) - name.stems
+    after = fact.sentence and _stems(fact.label.column)
+    return not (fact.notes or after) and len(lead) <= FEW_WORDS
 
 
 def _share_a_value(old: Fact, new: Fact, rows: _Rows) -> bool:
     before, after = rows[old.element_id], rows[new.element_id]
     return any(_agree(fact, after[key]) for key, fact in before.items() if key in after)
+
+
+def _same_rows(old: Fact, new: Fact, rows: _Rows) -> bool:
+    """A statement that is recast, as when a business is sold, may keep none of its values."""
+    shared = rows[old.element_id].keys() & rows[new.element_id].keys()
+    return len({name for name, _ in shared if name.measures not in ("share", "")}) >= TELLING_ROWS
 
 
 def _of_other_things(first: Fact, second: Fact, rows: _Rows) -> bool:

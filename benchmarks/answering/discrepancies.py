@@ -20,7 +20,8 @@ from store.grids import TOTAL
 
 def altered(facts: list[Fact], victim: Fact, chance: random.Random) -> list[Fact]:
     value = (victim.value or 0) * (1 + chance.choice([-1, 1]) * chance.uniform(0.03, 0.09))
-    return [replace(fact, value=value) if fact is victim else fact for fact in facts]
+    support = tuple(each for each in victim.support if each != "adds_up")
+    return [replace(f, value=value, support=support) if f is victim else f for f in facts]
 
 
 def restatement_is_found(facts: list[Fact], victim: Fact, chance: random.Random) -> bool:
