@@ -10,13 +10,13 @@ from store.store import Store
 
 
 def stale_documents(store: Store, scope: Scope) -> list[str]:
-    keys = store.facts.keys(scope, EXTRACTOR_VERSION)
-    return [document_id for document_id, (wanted, made) in keys.items() if wanted != made]
+    return list(store.facts.keys(scope, EXTRACTOR_VERSION, only_stale=True))
 
 
-def refresh_facts(store: Store, scope: Scope) -> dict[str, str]:
-    """Makes those that are missing or stale, with no PDF read. Gives each document's key."""
-    keys = store.facts.keys(scope, EXTRACTOR_VERSION)
+def refresh_facts(store: Store, scope: Scope, only_stale: bool = False) -> dict[str, str]:
+    """Makes those that are missing or stale, with no PDF read. Gives each document's key, or
+    only those documents' keys, which is quicker in a large library."""
+    keys = store.facts.keys(scope, EXTRACTOR_VERSION, only_stale)
     for document_id, (wanted, made) in keys.items():
         if wanted != made:
             with suppress(Conflict, NotFound):  # deleted or read again meanwhile, so still stale

@@ -1,7 +1,7 @@
 """Facts as a data set: listed, searched, converted and exported."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from typing import Literal
@@ -22,6 +22,7 @@ from store.errors import BadInput, TooLarge
 from store.facts import Fact
 from store.questionnaires import typed_unit
 from store.spreadsheets import writing
+from store.sql.facts import Sort
 
 MAX_EXPORTED = 60_000  # a worksheet holds 65,530 links
 WIDTHS = {
@@ -58,10 +59,11 @@ def find_facts(exhibit: Exhibit, query: FactQuery, offset: int = 0) -> Iterator[
         library = ScopedLibrary(exhibit, query.scope, active_version(exhibit))
         facts = (fact for _, fact in facts_named(query.words, library, shipped_models()))
     else:
-        refresh_facts(exhibit.store, query.scope)
-        years = _whole_years(period) if period else []
-        skipped = 0 if unit or (period and not years) else offset  # where SQL does all the choosing
-        facts, offset = exhibit.store.facts.listed(query.scope, years, skipped), offset - skipped
+        refresh_facts(exhibit.store, query.scope, only_stale=True)
+        # A day or a quarter is only narrowed down by SQL.
+        skipped = 0 if period and not _whole_years(period) else offset
+        sort = _sort_of(exhibit, period, unit)
+        facts, offset = exhibit.store.facts.listed(query.scope, sort, skipped), offset - skipped
     kept = (fact for fact in facts if is_of(fact, period) and converts(fact, unit))
     return map(lister(exhibit, unit), islice(kept, offset, None))
 
@@ -121,6 +123,17 @@ def is_of(fact: Fact, period: Period | None) -> bool:
 
 def converts(fact: Fact, unit: str) -> bool:
     return not unit or (fact.value is not None and units.factor(fact.unit, unit) is not None)
+
+
+def _sort_of(exhibit: Exhibit, period: Period | None, unit: str) -> Sort:
+    held = exhibit.store.facts.units() if unit else ()
+    sort = Sort(unit=[each for each in held if units.factor(each, unit)] if unit else None)
+    if not period:
+        return sort
+    is_named = period.part[:1] in ("Q", "H") and not period.month
+    fiscal_years = range(period.year - 1, period.year + 2)  # in which a date can fall
+    years = _whole_years(period) or list(fiscal_years)
+    return replace(sort, year=years, part=[period.part] if is_named else None)
 
 
 def _whole_years(period: Period) -> list[int]:

@@ -25,6 +25,7 @@ from tests.running import open_home
 
 NOISE = 0.025
 TABLES = ("document", "tag", "page", "element", "indexed", "description", "blob_use")
+FACT_TABLES = ("fact", "fact_set", "fact_sort")
 
 
 def renamed(name, copy):
@@ -62,20 +63,25 @@ def moved(point, copy, chance):
 
 def copy_rows(database, copy):
     def content(packed, element_id, document_id):
-        text = zlib.decompress(packed)
-        for name in (element_id, document_id):
+        return zlib.compress(plain(zlib.decompress(packed), element_id, document_id), 1)
+
+    def plain(text, *ids):
+        for name in ids:
             text = text.replace(name.encode(), renamed(name, copy).encode())
-        return zlib.compress(text, 1)
+        return text
 
     database.create_function("renamed", 1, lambda name: name and renamed(name, copy))
     database.create_function("content", 3, content)
+    database.create_function("plain", 3, plain)
     changed = {
         name: f"renamed({name})" for name in ("id", "document_id", "element_id", "copy_group")
     }
     changed |= {"content": "content(content, id, document_id)", "reading": "NULL"}
     changed |= {"name": f"'{copy}-' || name"}
     with database:
-        for table in TABLES:
+        for table in TABLES + FACT_TABLES:
+            if table in FACT_TABLES:
+                changed["content"] = "plain(content, element_id, document_id)"
             columns = [row[1] for row in database.execute(f"PRAGMA source.table_info({table})")]
             values = ", ".join(changed.get(name, f'"{name}"') for name in columns)
             database.execute(f"INSERT INTO main.{table} SELECT {values} FROM source.{table}")

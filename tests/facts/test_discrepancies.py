@@ -67,8 +67,7 @@ def test_two_segments_tables_do_not_disagree():
         (["Gas|412|380", "Coal|–|30", "Oil|133|120", "Total|545|530"], None),
         (["Gas|412|380", "Oil|133|120", "Total|600|530"], None),
         (
-            ["Coal|–|30", "Gas|412|380", "Oil|133|120", "Subtotal|545|500", "Sun|55|60"]
-            + ["Total|600|590"],
+            ["Coal|–|30", "Gas|412|380", "Oil|133|120", "Sum|545|500", "Sun|5|6", "Total|550|536"],
             None,
         ),
         (["Gas|412|380", "Oil|133|–", "Total|545|395"], [395, 380]),

@@ -9,14 +9,17 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from language.periods import Period
 from store.answers import Alternative, Answer, Citation, Exchange, ResultItem, Step
 from store.blobs import is_intact
 from store.documents import Coverage, Document, Scope, Source
 from store.elements import Element, Location, Page
 from store.errors import BadInput, Conflict, Damaged, NotFound
+from store.facts import Fact, Label
 from store.geometry import Box
 from store.sql.audit import Audit
 from store.sql.elements import Correction
+from store.sql.facts import Sort
 from store.sql.jobs import new_job
 from store.sql.transfer import all_tables
 from store.versions import Description, DescriptionConfig, Indexed
@@ -313,3 +316,27 @@ def test_a_follow_up_is_hidden_from_those_who_cannot_read_what_it_follows(store)
     store.answers.add(Answer("And?", "not_found", "", id="b", follows="a"), [], ["north"], True)
     assert store.answers.recent(["north"], 9) == []
     assert len(store.answers.recent(["north", "south"], 9)) == 2
+
+
+def test_facts_are_listed_by_sort_from_any_offset_less_the_hidden(store, monkeypatch):
+    monkeypatch.setattr("store.sql.facts.DOCUMENTS_AT_ONCE", 2)
+    chance, shown = random.Random(0), []
+    for key in "abcde":
+        figures, facts = ready(store, key, year="2023"), []
+        for at in range(12):
+            owner, unit = figures[at // 4], chance.choice(["t", "MWh"])
+            period = Period(chance.choice([2022, 2023]), chance.choice(["", "Q2"]))
+            ids = {"element_id": owner.id, "document_id": key, "position": at}
+            facts.append(
+                Fact("point", Label(), "1", owner.locations[0], 1, unit, period=period, **ids)
+            )
+        [(wanted, _)] = store.facts.keys(Scope(documents=[key]), 1, only_stale=True).values()
+        store.facts.replace(key, facts, wanted)
+        store.elements.correct(figures[0], Correction(hidden=key == "b"))
+        shown += facts[4 * (key == "b") :]
+    assert wanted.endswith("/2023/") and store.facts.keys(Scope(), 1, only_stale=True) == {}
+    assert sorted(store.facts.units()) == ["MWh", "t"]
+    some = [fact for fact in shown if (fact.period, fact.unit) == (Period(2023, "Q2"), "t")]
+    for sort, expected in ((Sort(), shown), (Sort([2023], ["Q2"], ["t"]), some)):
+        for skipped in range(0, len(expected) + 2, 3):
+            assert list(store.facts.listed(Scope(), sort, skipped)) == expected[skipped:]

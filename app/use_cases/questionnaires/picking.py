@@ -11,6 +11,7 @@ from store.answers import Alternative
 from store.documents import Document, Scope, Visible
 from store.facts import Fact
 from store.questionnaires import Entry
+from store.sql.facts import Sort
 
 MAX_PROPOSED = 3
 SHARED_WORDS = 0.6  # of a row's, for another company's wording to count
@@ -35,7 +36,7 @@ def proposed(exhibit: Exhibit, key: str, entry: Entry) -> list[Alternative]:
     refresh_facts(store, scope)
     years = years_in(store.questionnaires.get(key).questions[entry.question - 1].text)
     ranked = []
-    for fact in store.facts.listed(scope, years):
+    for fact in store.facts.listed(scope, Sort(years or None)):
         row = frozenset(terms(_row_of(fact)))
         fits = [
             (is_own and shared == 1, shared)
