@@ -31,6 +31,7 @@ DOCUMENTS_NAMED = 12
 SMALLEST_CONTEXT = 500  # tokens
 TEMPLATES = ("answer", "answer_rules", "answer_source", "answer_tools")
 NO_MORE_TOOLS = "No more tools can be called. Answer from what you have."
+TOO_MANY_CALLS = f"Only your first {CALLS_IN_A_ROUND} calls were run.\n"
 
 OnStep = Callable[[Step], None]
 
@@ -121,7 +122,8 @@ class Conversation:
                     pictures += [str(before).partition("\n")[0].strip("<>") + ":", part]
         rounds = 1 + sum(bool(turn.results) for turn in self._request.turns)
         is_last = rounds >= ROUNDS or spent >= MOST_TOKENS
-        return Turn(reply.text, results, pictures + [NO_MORE_TOOLS] * is_last)
+        notices = [TOO_MANY_CALLS] * (len(reply.calls) > CALLS_IN_A_ROUND)
+        return Turn(reply.text, results, [*pictures, *notices, *[NO_MORE_TOOLS] * is_last])
 
     def _add(self, turn: Turn) -> None:
         self._request = replace(self._request, turns=[*self._request.turns, turn])

@@ -37,6 +37,7 @@ _TWO_YEARS = re.compile(
 )
 _TIMES = ("day", "week", "month", "year")
 _A_WORD = re.compile(r" [^\W\d]")
+_A_RATE = re.compile(r"(?i)\b(?:growth|increase)\b")  # which can be negative
 _COUNTING = re.compile(r"(?i)\bhow many\b|\bnumber of\b|\bcount\b")
 
 
@@ -265,7 +266,7 @@ def _as_result(claim: Claim, value: Value, formula: str) -> Value | None:
         comparable = old.label == new.label and max(old.value or 0, new.value or 0) > 0
         if comparable and said * ((new.value or 0) - (old.value or 0)) < 0:
             return None
-    if said > 0 > number.value:
+    if said > 0 > number.value and not _A_RATE.search(claim.lead):
         return None
     signed = (number.value < 0) == (value.number < 0) or number.bracketed
     fits = states(number, replace(value, step=0.0)) and (signed or (said < 0 < number.value))

@@ -99,6 +99,7 @@ def test_steps_and_pictures_are_bounded():
     answer, requests = asked(looks)
     assert (answer.status, len(requests)) == ("evidence_only", ROUNDS + 1)
     assert len(requests[-1].images) == MOST_PICTURES and NO_MORE_TOOLS in requests[-1].text
+    assert "Only your first 6 calls were run." in requests[1].text
 
 
 def test_a_limit_on_pictures_keeps_the_latest():

@@ -330,6 +330,7 @@ def test_facts_are_listed_by_sort_from_any_offset_less_the_hidden(store, monkeyp
             facts.append(
                 Fact("point", Label(), "1", owner.locations[0], 1, unit, period=period, **ids)
             )
+        store.documents.revise(key)
         [(wanted, _)] = store.facts.keys(Scope(documents=[key]), 1, only_stale=True).values()
         store.facts.replace(key, facts, wanted)
         store.elements.correct(figures[0], Correction(hidden=key == "b"))
