@@ -44,10 +44,7 @@ def conventions_of(elements: Iterable[Element], metadata: Mapping[str, str]) -> 
 
 
 def _fiscal_year(metadata: Mapping[str, str], year: int | None, headings: list[str]) -> FiscalYear:
-    end = re.fullmatch(r"(0[1-9]|1[0-2])-([0-3]\d)", metadata.get("fiscal_year_end", ""))
-    if not end:
-        return FiscalYear()
-    fiscal = FiscalYear.ending(int(end[1]), int(end[2]))
+    fiscal = FiscalYear.ending_on(metadata.get("fiscal_year_end", ""))
     dates = [m.period for h in headings for m in find_periods(h) if m.period.day and m.period.year]
     uses = Counter(map(fiscal.year_of, dates))
     # Its own year heads many tables. A later one heads a few, of what falls due.

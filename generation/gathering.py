@@ -44,6 +44,7 @@ class Gathered:
 
 def read_in(asked: str, library: Library, models: Models) -> tuple[Question, dict[str, list[str]]]:
     """The question, and the reports of each company that it names."""
+    asked = library.spelled_out(asked)
     known = library.companies(asked)
     question = read_question(asked, list(known), models.asked.known)
     reports: dict[str, list[str]] = {}

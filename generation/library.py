@@ -16,6 +16,9 @@ class Library(Protocol):
     @property
     def glossary(self) -> Glossary: ...
 
+    def spelled_out(self, question: str) -> str:
+        """With a company's name in the place of its ticker or its short name."""
+
     def companies(self, question: str | None) -> dict[str, list[str]]:
         """Those that the question might name, or else all, with the ids of their reports."""
 

@@ -1,11 +1,14 @@
 """Company names: when two are the same, and where a question mentions one."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from string import capwords
 
+from language.glossary import Glossary
 from language.text import fold
+from language.words import stems_of
 
 _LEGAL = """the inc incorporated corp corporation co company ltd limited plc llc lp ag sa se nv ab
 asa spa gmbh oyj kgaa bv pty group holdings holding com"""
@@ -13,6 +16,16 @@ LEGAL_WORDS = frozenset(_LEGAL.split())
 _WORD = re.compile(r"\w+(?:&\w+)*(?:['’]s\b)?|&")
 _POSSESSIVE = re.compile("['’]s$")
 _MORE_OF_A_NAME = re.compile(r" [A-Z][a-z]+\b(?! \d\b)")  # which "Scope 1" is not
+_SHORT_NAME = re.compile(r"(?<![\w&.-])\$?([A-Z]\w*(?:\.[A-Z]\b)?)(?![\w&-])(['’]s\b)?")
+_BEFORE_A_COMPANY = re.compile(r"(?i)\b(?:for|does|did|has) $")
+SURE_TICKER = 3  # letters. A shorter one is as likely a unit or a grade.
+
+
+@dataclass(frozen=True, order=True)
+class ShortName:
+    word: str  # case-folded, as the company is
+    company: str
+    is_ticker: bool
 
 
 @dataclass(frozen=True)
@@ -48,6 +61,39 @@ def openings(question: str) -> tuple[set[str], set[str]]:
     words = _WORD.findall(question)
     initials = {fold(word[0]) for word in words if _may_abbreviate(word)}
     return {fold(word)[:2] for word in words} | {"th"}, initials  # "The Lark Co"
+
+
+def possible_short_names(question: str) -> set[str]:
+    return {found[1].casefold() for found in _SHORT_NAME.finditer(question)}
+
+
+def in_full(
+    question: str, known: Collection[ShortName], others: Iterable[str], glossary: Glossary
+) -> str:
+    """Each short name gives way to its company's, unless it is a part of a name already."""
+    named = companies_named(question, {*others, *(each.company for each in known)})
+
+    def full(found: re.Match[str]) -> str:
+        word = found[1]
+        meant = sorted(each for each in known if each.word == word.casefold())
+        in_a_name = any(n.span[0] <= found.start(1) < n.span[1] for n in named)
+        if in_a_name or not meant or (meant[0].is_ticker and not _is_a_ticker(found, glossary)):
+            return found[0]
+        return capwords(short_name(meant[0].company).removeprefix("the ")) + (found[2] or "")
+
+    return _SHORT_NAME.sub(full, question)
+
+
+def _is_a_ticker(found: re.Match[str], glossary: Glossary) -> bool:
+    """ "PM" may be particulate matter, and "ALL" a word, but not where a company would stand."""
+    word, question = found[1], found.string
+    if not (word.isupper() or _may_abbreviate(word)):
+        return False
+    if found[2] or found[0].startswith("$"):
+        return True
+    if question.isupper() or any(glossary.known(stems_of(word))):
+        return False
+    return len(word) >= SURE_TICKER or bool(_BEFORE_A_COMPANY.search(question, 0, found.start()))
 
 
 def companies_named(question: str, companies: Iterable[str]) -> list[Named]:
@@ -94,7 +140,15 @@ def _mention(
                 return range(at, at + length)
         elif word[0] == name[0][0] and _abbreviates(bare[at], word, name):
             return range(at, at + 1)
+        elif not bare[at].islower() and (length := _respaced(name, folded[at : at + 3])):
+            return range(at, at + length)
     return None
+
+
+def _respaced(name: tuple[str, ...], words: list[str]) -> int:
+    """How many of the words give it with other spaces, as "JP Morgan" and "Footlocker" do."""
+    spellings = (name[0], "".join(name[:2]), "".join(name))
+    return next((n for n in range(len(words), 0, -1) if "".join(words[:n]) in spellings), 0)
 
 
 def _may_abbreviate(word: str) -> bool:

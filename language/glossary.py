@@ -72,15 +72,21 @@ class Glossary:
                 if entry := self._entries.get(tuple(sequence[start:stop])):
                     yield Known(range(start, stop), entry.names, entry.inputs, entry.formulas)
 
-    def related(self, sequence: Sequence[str]) -> dict[Phrase, str]:
-        """For the longest phrase at each place, its other names and what it is worked out from."""
-        related: dict[Phrase, str] = {}
+    def longest(self, sequence: Sequence[str]) -> Iterator[Known]:
+        """The longest phrase at each place, with none inside another."""
         end = 0
         for known in self.known(sequence):
             if known.at.start >= end:
-                related |= known.names | known.inputs
+                yield known
                 end = known.at.stop
-        return related
+
+    def formulas(self) -> list[Formula]:
+        return list(dict.fromkeys(f for entry in self._entries.values() for f in entry.formulas))
+
+    def names(self, phrase: Phrase) -> list[str]:
+        """Its other names."""
+        entry = self._entries.get(phrase)
+        return list(entry.names.values()) if entry else []
 
 
 @lru_cache(maxsize=2)

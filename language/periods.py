@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from language.quantities import COUNT_WORDS
 
-YEAR = r"(?<![\d.,$€£])(?:19[5-9]\d|20[0-7]\d)(?![.,]?\d)"
+YEAR = r"(?:(?<![\d.,$€£])|(?<=[Qq][1-4]))(?:19[5-9]\d|20[0-7]\d)(?![.,]?\d)"
 MONTHS = {name.lower(): at for at, name in enumerate(calendar.month_abbr) if name}
 MONTH = (
     r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
@@ -41,11 +41,11 @@ _DAY = r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th)?\b"
 _PERIOD = re.compile(
     r"(?<![^\W_])(?=[\w’'])"
     rf"(?:(?:fiscal |financial )?(?:{_LENGTH}) end(?:ed|ing)(?: on)?,? ?)?"
-    rf"(?:(?:{_PART})(?![a-eg-z])(?: of| in|,)?[ -]?)?"
+    rf"(?:(?:{_PART})(?![a-eg-z])(?: of| in|,)?(?:[ -]|['’](?=\d{{4}}))?)?"
     rf"(?:(?:(?P<day_first>{_DAY}) )?(?P<month>{MONTH})(?: (?P<day>{_DAY}))?,?[ -]?"
     r"|(?P<numeric>[0-3]?\d[/.][0-3]?\d)[/.](?=\d{4}))?"
     rf"(?:{_YEAR}(?![a-z]{{2}})"
-    r"(?:[ -](?P<part_after>q[1-4]|h[12])\b"
+    r"(?:[ -]?(?P<part_after>q[1-4]|h[12])\b"
     rf"| (?P<quarter_after>{_ORDINAL})[ -]quarter\b(?! of))?)?",
     re.IGNORECASE,
 )
@@ -114,6 +114,15 @@ class FiscalYear:
     @classmethod
     def ending(cls, month: int, day: int) -> "FiscalYear":
         return cls(_month_ended(Period(1, month=month, day=day))[1])
+
+    @classmethod
+    def ending_on(cls, tag: str) -> "FiscalYear":
+        """From "MM-DD". Anything else gives the calendar year."""
+        end = re.fullmatch(r"(0[1-9]|1[0-2])-([0-3]\d)", tag)
+        return cls.ending(int(end[1]), int(end[2])) if end else cls()
+
+    def quarter_to(self, date: Period) -> str:
+        return self.part_of(replace(date, part="3M"))
 
     def year_of(self, period: Period) -> int:
         if not period.month or period.fiscal:

@@ -12,20 +12,26 @@ from retrieval.query import Query
 
 # Fitted by `benchmarks/answering/ranking.py`.
 WEIGHTS: Mapping[str, float] = {
-    "meaning": 0.96,
-    "words": 0.43,
-    "numbers": 0.65,
-    "page_meaning": 0.84,
-    "page_words": 0.55,
-    "page_word_pairs": 1.03,
-    "other_words": 0.2,
-    "quotation": 0.52,
-    "page_reference": 1.18,
-    "kind_asked": 0.3,
-    "first_page": 0.27,
+    "meaning": 0.53,
+    "meaning_lead": 0.92,
+    "words": 0.11,
+    "word_pairs": 0.2,
+    "table_words": 0.57,
+    "years": 0.58,
+    "numbers": 0.95,
+    "page_meaning": 0.41,
+    "page_topic": 0.32,
+    "page_words": 1.12,
+    "page_word_pairs": 0.87,
+    "quotation": 0.39,
+    "page_reference": 1.29,
+    "kind_asked": 0.39,
+    "first_page": 0.19,
+    "statement": 0.83,
+    "statement_asked": 0.48,
 }
 # Taken off for each better hit on the same page, so that the first hits cover several pages.
-CROWDING = 0.1
+CROWDING = 0.05
 
 
 class Ranked(NamedTuple):

@@ -9,12 +9,12 @@ from language.decoding import decoded
 from language.glossary import Glossary, glossary_with
 from language.text import terms
 from retrieval import cross_encoder
-from retrieval.candidates import gather
+from retrieval.candidates import PAGES, Sought, gather
 from retrieval.embedder import embed, encoder
 from retrieval.index.engine import Engine, Where
-from retrieval.query import Query, parse_query
+from retrieval.query import parse_query
 from retrieval.ranking import Ranked, rank
-from retrieval.steering import steer
+from retrieval.steering import by_period, spelled_out, steer
 from store.documents import Scope
 from store.elements import Kind
 from store.errors import BadInput, Conflict
@@ -45,9 +45,7 @@ class Hit:
 
 @dataclass(frozen=True)
 class _Pass:
-    query: Query
-    vector: list[float]
-    where: Where
+    sought: Sought
     bonus: Mapping[str, float]  # by document
 
 
@@ -102,27 +100,30 @@ class Searcher:
         is searched as well, since another document may speak of that company."""
         glossary = self.glossary()
 
-        def over(where: Where, question: str, bonus: Mapping[str, float]) -> _Pass:
+        def over(
+            where: Where, question: str, bonus: Mapping[str, float], pages: int = PAGES
+        ) -> _Pass:
             query = parse_query(question, glossary)
             vector = embed(version.embedder, [query.text], as_query=True)[0].tolist()
-            return _Pass(query, vector, where, bonus)
+            most = max(bonus.values(), default=0.0)
+            likeliest = [document for document in bonus if bonus[document] == most]
+            return _Pass(Sought(query, vector, where, likeliest, pages), bonus)
 
-        steering = steer(self.store.hits, search.query, search.scope)
+        question = spelled_out(self.store.hits, search.query, search.scope, glossary)
+        steering = steer(self.store.hits, question, search.scope)
         if not (steering and terms(steering.rest)):
-            return [over(where, search.query, {})]
+            return [over(where, search.query, by_period(self.store.hits, question, search.scope))]
         steered = over({**where, "document": list(steering.bonus)}, steering.rest, steering.bonus)
         if steering.bonus.keys() == set(where.get("document", ())):
             return [steered]
-        return [steered, over(where, search.query, {})]
+        return [steered, over(where, search.query, {}, PAGES // 2)]
 
     def _ranked(self, version: Version, passes: list[_Pass], wanted: int) -> list[Ranked]:
         ranked: list[Ranked] = []
         done: set[str] = set()
         for each in passes:
-            found = gather(
-                self.engine, version.index_name, each.query, each.vector, each.where, wanted
-            )
-            here = rank(each.query, found, each.bonus)
+            found = gather(self.engine, version.index_name, each.sought, wanted)
+            here = rank(each.sought.query, found, each.bonus)
             ranked += [one for one in here if one.document_id not in done]
             done.update(each.bonus)
         return sorted(ranked, key=lambda one: -one.score)

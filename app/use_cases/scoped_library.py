@@ -16,6 +16,7 @@ from language.companies import name_words, openings
 from language.glossary import Glossary
 from retrieval.embedder import DEFAULT_EMBEDDER, embed
 from retrieval.search import Hit, Search
+from retrieval.steering import spelled_out
 from store.documents import Document, Scope
 from store.elements import Kind
 from store.versions import Version
@@ -37,6 +38,9 @@ class ScopedLibrary:
     @cached_property
     def glossary(self) -> Glossary:
         return self.exhibit.searcher.glossary()
+
+    def spelled_out(self, question: str) -> str:
+        return spelled_out(self.exhibit.store.hits, question, self.scope, self.glossary)
 
     def companies(self, question: str | None) -> dict[str, list[str]]:
         store, scope = self.exhibit.store, self.scope

@@ -11,7 +11,8 @@ from itertools import pairwise
 from ingest.metadata.company import Company, find_company
 from ingest.metadata.evidence import REPORT_KIND, Evidence, Line, joined, plain_words
 from ingest.metadata.names import LEGAL_NAME, REPORT_OWNER
-from ingest.metadata.year import period_year, reporting_year, year_end
+from ingest.metadata.short_names import one_word_name, ticker
+from ingest.metadata.year import period_in_year, period_year, reporting_year, year_end
 
 MAX_TITLE = 160
 TITLE_SIZE = 0.75  # lines this near to the largest in size belong to the title
@@ -20,7 +21,7 @@ FORM = re.compile(r"\bFORM ?((?:10|8|6|11|20|40) ?[-‑–] ?[KQF](?:/A)?)\b", r
 
 @dataclass(frozen=True)
 class Inferred:
-    tags: dict[str, str]  # title, company, year and fiscal_year_end; empty where not known
+    tags: dict[str, str]  # title, company, year and so on; empty where not known
     possible_companies: list[str] = field(default_factory=list)  # when it is unsure
 
 
@@ -31,7 +32,8 @@ def infer_metadata(evidence: Evidence, known_companies: Sequence[str] = ()) -> I
         if form := _form(page):
             registrant, year = _registrant(page), period_year(joined(page), evidence)
             company = Company(registrant) if registrant else find_company(evidence, "annual report")
-            title = " ".join(filter(None, [company.name, "Form", form, year]))
+            within = period_in_year(joined(page), end)
+            title = " ".join(filter(None, [company.name, "Form", form, within, year]))
             break
     else:
         title = _title(evidence)
@@ -39,6 +41,8 @@ def infer_metadata(evidence: Evidence, known_companies: Sequence[str] = ()) -> I
     company = company.among(known_companies)
     tags = {"title": title, "company": company.name, "year": year}
     tags["fiscal_year_end"] = f"{end:%m-%d}" if end and year else ""
+    tags["ticker"] = ticker(evidence, company.name)
+    tags["short_name"] = one_word_name(evidence, company.name)
     return Inferred(tags, company.suggestions)
 
 

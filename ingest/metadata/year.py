@@ -7,7 +7,7 @@ from datetime import date, timedelta
 
 from ingest.metadata.evidence import REPORT_KIND, Evidence, joined
 from ingest.metadata.names import RELEASE
-from language.periods import MONTH, SPILL_DAYS, YEAR, Period, find_periods
+from language.periods import MONTH, SPILL_DAYS, YEAR, FiscalYear, Period, find_periods
 
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 DAY_OF_YEAR = rf"(?:{DAY}\s(?:of )?{MONTH}|{MONTH}\s{DAY}\b)"
@@ -65,16 +65,35 @@ def period_year(text: str, evidence: Evidence) -> str:
     if not (found := COVER_PERIOD.search(text)) or not (end := _year_end(found["end"])):
         dated = DATE_OF_REPORT.search(text)
         return dated[1][-4:] if dated else ""
-    years = [end.year]
-    if end.month <= RETAIL_MONTHS:
-        years.append(end.year - 1)
-    if "year" not in found["length"].casefold():
-        years.append(end.year + 1)
+    last = end if "year" in found["length"].casefold() else year_end(evidence)
+    if last:
+        ended = end.year if last is end else _fiscal(last).year_of(_period(end))
+        years = [ended, ended - 1] if last.month <= RETAIL_MONTHS else [ended]
+    else:
+        years = [end.year, end.year + 1] + [end.year - 1] * (end.month <= RETAIL_MONTHS)
     named = Counter(map(int, FISCAL_YEAR.findall(evidence.text)))
     most = max(named[year] for year in years)
     # The year before is named nearly as often as the year itself, for comparison.
     often = [year for year in years if most >= NAMED_TIMES and 3 * named[year] >= 2 * most]
-    return str(max(often, default=end.year))
+    return str(max(often, default=years[0]))
+
+
+def period_in_year(text: str, last: date | None) -> str:
+    """The fiscal quarter that a cover gives, or the day of the event that it reports."""
+    if found := COVER_PERIOD.search(text):
+        end = "year" not in found["length"].casefold() and _year_end(found["end"])
+        return _fiscal(last).quarter_to(_period(end)) if end and last else ""
+    dated = DATE_OF_REPORT.search(text)
+    day = next((each.period for each in find_periods(dated[1])), None) if dated else None
+    return str(Period(month=day.month, day=day.day)) if day else ""
+
+
+def _fiscal(last: date) -> FiscalYear:
+    return FiscalYear.ending(last.month, last.day)
+
+
+def _period(day: date) -> Period:
+    return Period(day.year, month=day.month, day=day.day)
 
 
 def reporting_year(evidence: Evidence, title: str, end: date | None) -> str:

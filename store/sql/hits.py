@@ -9,6 +9,7 @@ from sqlalchemy import Select, bindparam, func, select
 from sqlalchemy.orm import aliased
 from sqlmodel import col
 
+from language.companies import ShortName
 from store.documents import Scope
 from store.elements import Kind
 from store.geometry import Box
@@ -43,6 +44,7 @@ class Issuer:
     company: str
     year: str | None
     title: str | None
+    fiscal_year_end: str | None
 
 
 # Every search runs these, and building a query takes longer than running it.
@@ -64,18 +66,28 @@ _COPIES = (
     .order_by(col(ElementRow.document_id), col(ElementRow.position))
     .limit(MAX_COPIES_SHOWN)
 )
-_YEAR, _TITLE = aliased(TagRow), aliased(TagRow)
-_ISSUERS = (
-    select(col(TagRow.document_id), col(TagRow.value), col(_YEAR.value), col(_TITLE.value))
-    .outerjoin(_YEAR, (col(_YEAR.document_id) == TagRow.document_id) & (col(_YEAR.key) == "year"))
-    .outerjoin(
-        _TITLE, (col(_TITLE.document_id) == TagRow.document_id) & (col(_TITLE.key) == "title")
-    )
-    .where(col(TagRow.key) == "company")
-    .where(
-        func.substr(TagRow.value, 1, 2).in_(bindparam("openings"))
-        | func.substr(TagRow.value, 1, 1).in_(bindparam("initials"))
-    )
+
+
+def _tags_beside(*keys: str) -> _Query:
+    """A tag's document and value, and the values of these other tags of that document."""
+    query: _Query = select(col(TagRow.document_id), col(TagRow.value))
+    for key in keys:
+        other = aliased(TagRow)
+        beside = (col(other.document_id) == TagRow.document_id) & (col(other.key) == key)
+        query = query.add_columns(col(other.value)).outerjoin(other, beside)
+    return query
+
+
+_SHORT_NAMES = (
+    _tags_beside("company")
+    .add_columns(col(TagRow.key))
+    .where(col(TagRow.key).in_(["ticker", "short_name"]), col(TagRow.value).in_(bindparam("words")))
+)
+_REPORTS = _tags_beside("year", "title", "fiscal_year_end").where(col(TagRow.key) == "company")
+_DATED = _REPORTS.where(_REPORTS.selected_columns[2].is_not(None)).limit(bindparam("most"))
+_ISSUERS = _REPORTS.where(
+    func.substr(TagRow.value, 1, 2).in_(bindparam("openings"))
+    | func.substr(TagRow.value, 1, 1).in_(bindparam("initials"))
 )
 
 
@@ -98,6 +110,17 @@ class Hits:
         """Documents whose company, case-folded, has these first two signs or initials."""
         rows = self._rows(_ISSUERS, scope, openings=list(openings), initials=list(initials))
         return [Issuer(*row) for row in rows]
+
+    def dated(self, scope: Scope, most: int) -> list[Issuer]:
+        """Documents that have a company and a year."""
+        return [Issuer(*row) for row in self._rows(_DATED, scope, most=most)]
+
+    def short_names(self, words: Collection[str], scope: Scope) -> set[ShortName]:
+        """The tickers and short names that are among these case-folded words."""
+        rows = self._rows(_SHORT_NAMES, scope, words=list(words)) if words else []
+        return {
+            ShortName(word, company, key == "ticker") for _, word, company, key in rows if company
+        }
 
     def _rows(self, query: _Query, scope: Scope, **values: object) -> Sequence[Any]:
         scoped = (

@@ -88,6 +88,9 @@ class Shelved:
             replace(each, facts=facts(each, evidence), derived={}) for each in evidence
         ]
 
+    def spelled_out(self, question):
+        return question
+
     def companies(self, question):
         reports = {}
         for each in self.evidence:

@@ -51,11 +51,60 @@ def inferred(*lines, **more):
 def test_a_filings_cover_gives_its_registrant_and_period(form, period, year):
     cover = [*COMMISSION, f"FORM {form}", "Act of 1934", period, "Lark & Finch", "____", EXACT_NAME]
     found = inferred(*cover, "2.5% Notes due 2031", title="0000123-23-000006")
+    day = "3 January " * (form == "8-K")
     assert {key: found[key] for key in ("title", "company", "year")} == {
-        "title": f"Lark & Finch Form {form} {year}",
+        "title": f"Lark & Finch Form {form} {day}{year}",
         "company": "Lark & Finch",
         "year": year,
     }
+
+
+@pytest.mark.parametrize(
+    ("ended", "text", "period"),
+    [
+        ("December 31, 2022", "the year ended June 30, 2022", "Q2 2023"),
+        ("December 31, 2022", "the year ended June 30, 2022" + ", in fiscal 2022" * 6, "Q2 2023"),
+        ("July 2, 2023", "the year ended January 1, 2023", "Q2 2023"),
+        ("April 29, 2023", "the year ended January 28, 2023" + ", in fiscal 2024" * 6, "Q1 2024"),
+        ("October 28, 2023", "the year ended January 28, 2023" + ", in fiscal 2023" * 6, "Q3 2023"),
+    ],
+)
+def test_a_quarter_is_counted_in_the_companys_own_year(ended, text, period):
+    cover = [
+        *COMMISSION,
+        "FORM 10-Q",
+        f"For the quarterly period ended {ended}",
+        "Lark",
+        EXACT_NAME,
+    ]
+    found = inferred(*cover, later=[f"See our report for {text}."])
+    assert (found["title"], found["year"]) == (f"Lark Form 10-Q {period}", period[-4:])
+
+
+@pytest.mark.parametrize(
+    ("lines", "ticker"),
+    [
+        (["Trading Symbol(s)", "Name of each exchange", "Class A Stock", "LRK", "NYSE"], "LRK"),
+        (["Trading Symbol", "COMMON STOCK", "LRK.B", "The Nasdaq Stock Market LLC"], "LRK.B"),
+        (["Trading Symbol", "Shares", "LK", "New York Stock Exchange", "Notes", "LK27"], "LK"),
+        (["Trading Symbol(s)", "None", "N/A", "N/A"], None),
+        (["Our common stock is listed in London under the symbol “LRK.”"], "LRK"),
+        (["Shares of Finch Inc. trade under the symbol “FNC”."], None),
+        (["Lark, Inc. (NASDAQ: LRK) has bought Finch Inc. (NYSE: FNC)."], "LRK"),
+        (["We have bought Finch Inc. (NYSE: FNC)."], None),
+    ],
+)
+def test_a_report_gives_its_own_ticker(lines, ticker):
+    assert inferred(*COMMISSION, "FORM 10-K", "Lark", EXACT_NAME, *lines).get("ticker") == ticker
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [("Finch's parks grew.", "Finch"), ("Finch's games outsold Walter's.", None)],
+)
+def test_a_short_name_is_the_companys_own_and_not_a_divisions(text, name):
+    cover = [*COMMISSION, "FORM 10-K", "Walter Finch Inc.", EXACT_NAME]
+    assert inferred(*cover, later=[text] * 5).get("short_name") == name
 
 
 def test_a_filings_cover_counts_behind_a_glossy_one_but_a_mention_of_it_does_not():

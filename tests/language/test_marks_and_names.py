@@ -1,7 +1,7 @@
 import pytest
 
-from language.companies import companies_named, same_company
-from language.glossary import Formula, Glossary
+from language.companies import ShortName, companies_named, in_full, same_company
+from language.glossary import Formula, Glossary, glossary_with
 from language.marks import mark_of_note, split_marks
 from language.words import stems_of
 
@@ -57,12 +57,50 @@ def test_a_first_word_names_its_company_unless_it_opens_another_name(question, i
     assert bool(companies_named(question, ["Norvale Steel AG"])) == is_named
 
 
+@pytest.mark.parametrize(
+    ("said", "company"),
+    [
+        ("JP Heron", "JPHeron Bank & Co."),
+        ("Shoelocker", "Shoe Locker, Inc."),
+        ("Wal-Tern", "Waltern"),
+    ],
+)
+def test_a_name_may_be_spaced_otherwise(said, company):
+    question = f"What did {said} earn?"
+    (named,) = companies_named(question, [company, "Shoe Barn"])
+    assert (named.company, question[slice(*named.span)]) == (company, said)
+
+
+@pytest.mark.parametrize(
+    ("question", "read_as"),
+    [
+        ("What did LRK earn?", "What did Lark Mills earn?"),
+        ("Is LRK's debt above $PM's?", "Is Lark Mills's debt above Plover's?"),
+        ("Net debt for MT", "Net debt for Merlin"),
+        ("Finch's sales", "Walter Finch's sales"),
+        ("Walter Finch's sales", None),
+        ("Finch Paper's sales", None),
+        ("Emissions of PM in MT", None),
+        ("Is Lrk a word?", None),
+        ("LIST ALL SITES", None),
+        ("Part LRK-40", None),
+    ],
+)
+def test_a_short_name_gives_way_to_the_companys(question, read_as):
+    tickers = {"lrk": "lark mills inc.", "pm": "plover", "mt": "merlin", "all": "auk"}
+    known = [ShortName(word, company, True) for word, company in tickers.items()]
+    known.append(ShortName("finch", "the walter finch company", False))
+    found = in_full(question, known, ["finch paper"] * ("Paper" in question), glossary_with())
+    assert found == (read_as or question)
+
+
 def test_a_formula_in_the_glossary():
     glossary = Glossary("quick ratio, acid test = ([cash] + [receivables]) / [current liabilities]")
     (known,) = glossary.known(stems_of("acid test"))
     above = ((1, "cash"), (1, "receivables"))
     assert known.formulas == [Formula("quick ratio", above, ((1, "current liabilities"),))]
-    assert "current liabilities" in glossary.related(stems_of("the quick ratio")).values()
+    (known,) = glossary.longest(stems_of("the quick ratio"))
+    assert "current liabilities" in known.inputs.values()
 
 
 def test_a_bracketed_unit_is_no_mark():

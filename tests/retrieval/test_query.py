@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from language.text import term_ids
 from retrieval.query import MAX_TERMS, parse_query
-from retrieval.references import opening_marks
+from retrieval.references import STATEMENT_MARKS, opening_marks
 from retrieval.search import Searcher
 from store.errors import BadInput
 
@@ -36,7 +36,7 @@ def test_a_fiscal_year_is_its_year():
 
 def test_apostrophes_are_not_quotation_marks():
     assert parsed("What is the firm's and the owners' share?").quotations == []
-    assert parsed("Who wrote 'Deep Wells'?").quotations == [term_ids("Deep Wells")]
+    assert parsed("Who wrote 'Deep Wells'?").quotations == [tuple(term_ids("Deep Wells"))]
 
 
 def test_other_names_count_for_less_than_the_one_asked():
@@ -62,8 +62,26 @@ def test_a_ratio_leads_to_its_inputs_but_not_back():
     ],
 )
 def test_a_statement_is_found_by_its_title(printed, found):
-    named = parsed("What was the current ratio?").references.keys()
-    assert bool(named & set(opening_marks(printed))) == found
+    (named,) = parsed("What was the current ratio?").statements
+    assert (STATEMENT_MARKS[named] in opening_marks(printed)) == found
+
+
+def test_the_second_table_is_table_two():
+    assert parsed("What is in the second table?").references == parsed("Table 2").references
+
+
+@pytest.mark.parametrize(
+    ("question", "wanted"),
+    [
+        ("Net sales, 2023", True),
+        ("Did inventories grow?", True),
+        ("Is the quick ratio healthy?", True),
+        ("Does the company have a plan for 2023?", False),
+        ("Describe the board's role.", False),
+    ],
+)
+def test_whether_a_number_is_wanted(question, wanted):
+    assert parsed(question).wants_number == wanted
 
 
 @pytest.mark.parametrize(
@@ -77,7 +95,7 @@ def test_a_users_glossary_adds_to_the_shipped_one(tmp_path, saved):
 
 def test_a_glossary_may_be_utf_16_and_a_faulty_one_is_named(tmp_path):
     (own := tmp_path / "glossary.txt").write_bytes("zorb, quoin".encode("utf-16"))
-    assert parsed("zorb", own).text == "zorb quoin"
+    assert parsed("ZORB", own).text == "ZORB quoin"
     own.write_text("zorb = [quoin] * 2")
     with pytest.raises(BadInput, match=r"glossary\.txt: The formula"):
         parsed("zorb", own)

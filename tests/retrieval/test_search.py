@@ -1,9 +1,10 @@
 """Ranking and steering, on documents that differ only in what each test is about."""
 
+import pymupdf
 import pytest
 
 from app.interfaces.commands.add import ingest
-from app.use_cases import library, searching
+from app.use_cases import asking, library, searching
 from retrieval.search import Search
 from store.documents import Scope
 from tests.running import open_home, prose_pdf
@@ -13,7 +14,22 @@ REPORTS = {
     "lark-2022": {"company": "Lark & Finch Inc.", "year": "2022"},
     "lark-2023": {"company": "Lark & Finch Inc.", "year": "2023"},
     "lark-2023-q2": {"company": "Lark & Finch Inc.", "year": "2023", "title": "Form 10-Q"},
-    "osprey-2023": {"company": "The Osprey Mills Company", "year": "2023"},
+    "osprey-2023": {"company": "The Osprey Mills Company", "year": "2023", "ticker": "OSY"},
+    **{
+        f"tern-{name}": {
+            "company": "Tern plc",
+            "year": year,
+            "title": title,
+            "fiscal_year_end": "06-30",
+        }
+        for name, year, title in [
+            ("2022", "2022", "Form 10-K 2022"),
+            ("2023", "2023", "Form 10-K 2023"),
+            ("q1", "2023", "Form 10-Q Q1 2023"),
+            ("q2", "2023", "Form 10-Q Q2 2023"),
+            ("event", "2023", "Form 8-K 5 May 2023"),
+        ]
+    },
     "target-2023": {"company": "Target", "year": "2023"},
 }
 MANUAL = [
@@ -27,6 +43,29 @@ MANUAL = [
 ]
 
 
+def accounts():
+    """Statements with no titles, between pages that speak of their lines."""
+    pages = [
+        "We manage cash, accounts receivable and current liabilities with care, at a quick pace.",
+        "Cash; Accounts receivable; Inventories; Total assets; Accounts payable; "
+        "Total current liabilities; Retained earnings",
+        "Inventory is counted each spring, and its cost is that of the latest delivery.",
+        "Net sales; Cost of sales; Income taxes; Net income; Basic per share; Diluted per share",
+    ]
+    with pymupdf.open() as pdf:
+        for text in pages:
+            rows = "".join(
+                f"<tr><td>{line}</td><td>{n},410</td><td>{n},275</td></tr>"
+                for n, line in enumerate(text.split("; "), 1)
+            )
+            table = f"<table><tr><td>$ million</td><td>2023</td><td>2022</td></tr>{rows}</table>"
+            style = "td {border: 1px solid; padding: 4px 20px} table {border-collapse: collapse}"
+            pdf.new_page().insert_htmlbox(
+                (72, 72, 520, 700), table if ";" in text else text, css=style
+            )
+        return pdf.tobytes()
+
+
 @pytest.fixture(scope="module")
 def exhibit(tmp_path_factory):
     folder = tmp_path_factory.mktemp("search")
@@ -36,6 +75,8 @@ def exhibit(tmp_path_factory):
         text = f"Water withdrawal at the works came to {number}40 megalitres, against its target."
         (folder / name).write_bytes(prose_pdf(FILLER, text))
         uploads.append(library.Upload(folder / name, name, name[:4], tags))
+    (folder / "accounts.pdf").write_bytes(accounts())
+    uploads.append(library.Upload(folder / "accounts.pdf", "accounts.pdf", "accounts"))
     with open_home(folder / "home") as opened:
         ingest(opened, uploads)
         yield opened
@@ -54,11 +95,42 @@ def places(exhibit, question, scope=None):
         ("Water withdrawal at Lark and Finch in FY23", "lark-2023"),
         ("Water withdrawal at L&F in Q2 of 2023", "lark-2023-q2"),
         ("How much water did Osprey withdraw?", "osprey-2023"),
+        ("Water withdrawal at OSY", "osprey-2023"),
+        ("Tern's water withdrawal in Q2 of FY2023", "tern-q2"),
+        ("Tern's water withdrawal, FY2023Q1", "tern-q1"),
+        ("Tern's water withdrawal in the quarter ended December 31, 2022", "tern-q2"),
+        ("Tern's water withdrawal in H1 2023", "tern-q2"),
+        ("Tern's water withdrawal in Q4'2023", "tern-2023"),
+        ("Tern's water withdrawal from FY2022 to FY2023", "tern-2023"),
+        ("Tern's water withdrawal in 2021", "tern-2022"),
+        ("Tern's water withdrawal, as told on May 5, 2023", "tern-event"),
         ("What was Target's water withdrawal?", "target-2023"),
     ],
 )
 def test_company_and_period_pick_the_document(exhibit, question, name):
     assert places(exhibit, question)[0] == (name, 2)
+
+
+def test_a_period_alone_picks_among_one_companys_reports(exhibit):
+    assert places(exhibit, "Water withdrawal in Q12023", Scope(["tern"]))[0] == ("tern-q1", 2)
+
+
+def test_a_question_may_give_a_ticker_that_is_in_its_scope(exhibit):
+    def named(scope):
+        gathered = asking.retrieve(exhibit, "What was OSY's water withdrawal?", scope).gathered
+        return [each.company for each in gathered.question.companies]
+
+    assert named(Scope()) == ["The Osprey Mills Company"]
+    assert named(Scope(["lark"])) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "pages"),
+    [("What is the quick ratio?", {2}), ("Is its inventory turnover high?", {2, 4})],
+)
+def test_a_ratio_leads_to_the_statements_that_hold_its_operands(exhibit, question, pages):
+    found = dict.fromkeys(page for _, page in places(exhibit, question, Scope(["accounts"])))
+    assert set(list(found)[: len(pages)]) == pages
 
 
 def test_steering_stays_inside_the_scope(exhibit):
