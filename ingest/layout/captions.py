@@ -43,15 +43,23 @@ def with_captions(blocks: Sequence[Block]) -> list[Block]:
         for to, exhibit in enumerate(blocks)
         if (distance := _caption_distance(caption, exhibit)) < CAPTION_REACH
     )
-    linked: dict[int, int] = {}
-    for _, at, to in pairs:
-        if to not in linked and at not in linked.values():
-            linked[to] = at
+    # Between two tables, the nearer may have a caption of its own on its other side.
+    over = [pair for pair in pairs if blocks[pair[1]].box.y0 < blocks[pair[2]].box.y0]
+    under = [pair for pair in pairs if pair not in over]
+    linked = max(map(_linked, (pairs, over + under, under + over)), key=len)
     return [
         _captioned(block, blocks[linked[at]]) if at in linked else block
         for at, block in enumerate(blocks)
         if at not in linked.values()
     ]
+
+
+def _linked(pairs: Sequence[tuple[float, int, int]]) -> dict[int, int]:
+    linked: dict[int, int] = {}
+    for _, caption, exhibit in pairs:
+        if exhibit not in linked and caption not in linked.values():
+            linked[exhibit] = caption
+    return linked
 
 
 def with_titles(blocks: Sequence[Block]) -> list[Block]:

@@ -23,7 +23,8 @@ TAILS = frozenset(
 )
 CAPTION = re.compile(
     r"(?P<kind>fig(ure)?|chart|exhibit|graph|diagram|map|plate|photo|abb(ildung)?|figura"
-    r"|tab(le|elle|leau|la)?)\.?\s*[A-Z]?[-.]?(\d+|[IVX]+\b)[\d.\-–]*[a-z]?\b\s*(?P<rest>.?)",
+    r"|tab(le|elle|leau|la)?)\.?\s*([A-Z]?[-.]?(\d+|[IVX]+\b)|(?<= )[A-Z](?=[:.] ))"
+    r"[\d.\-–]*[a-z]?\b\s*(?P<rest>.?)",
     re.IGNORECASE,
 )
 PAGE_NUMBER = re.compile(

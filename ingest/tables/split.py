@@ -167,7 +167,8 @@ def _new_bands(grid: Grid) -> Iterator[int]:
 
 
 def _is_sentence(row: Phrases) -> bool:
-    return len(row) == 1 and len(row[0].tokens) >= 10 and row[0].text.endswith((":", "."))
+    alone = len(row) == 1 and row[0].first == 0
+    return alone and len(row[0].tokens) >= 10 and row[0].text.endswith((":", "."))
 
 
 def _may_start(grid: Grid, at: int) -> bool:
