@@ -29,7 +29,9 @@ SURE_ALONE = 0.8  # for one or two signs
 FIGURE = re.compile(r"\(?\d[\d,.]*\)?")
 # It knows these, but not the accented letters of their languages, which it leaves out unawares.
 GREEK, VIETNAMESE = re.compile("[Α-ω]"), re.compile("(?i)[ơư]")
+BLOCK_INK = 50  # levels from the paper
 MIN_SKEW = 0.4  # degrees
+MIN_RISE = 4.5  # pixels along the longest line; less may be the shape of its letters
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ def _strip(outline: Pixels) -> Strip:
 
 def read_strip(image: Pixels, strip: Strip, squeeze: float = SQUEEZE) -> Reading:
     length = strip.length + 2 * strip.margin
-    line = _cut(image, strip, length, strip.height + strip.margin)
+    line = _without_blocks(_cut(image, strip, length, strip.height + strip.margin))
     width = _reading_width(line, squeeze)
     chances = run_model("rec", cv2.resize(line, (width, LINE_HEIGHT)), MIN_LINE_WIDTH)[0]
     best = chances.argmax(axis=1)
@@ -136,6 +138,17 @@ def read_strip(image: Pixels, strip: Strip, squeeze: float = SQUEEZE) -> Reading
         elif re.match(r"\.\d", text) and _opens_with_a_dash(image, box):
             words[at] = "-" + text[1:], box
     return Reading(strip, words, float(chances[steps, best[steps]].mean()))
+
+
+def _without_blocks(line: Pixels) -> Pixels:
+    """The end of a bar that reaches into a line from either side would be read as a 1."""
+    core = line[len(line) // 3 : 2 * len(line) // 3 + 1]
+    paper = np.median(line[::2, ::2], axis=(0, 1))
+    solid = (abs(core - paper).max(axis=2) > BLOCK_INK).all(axis=0)
+    for columns, ends in ((line, solid), (line[:, ::-1], solid[::-1])):
+        if depth := int(ends.argmin()):
+            columns[:, : depth + 1] = paper
+    return line
 
 
 def _opens_with_a_dash(image: Pixels, word: Rect) -> bool:
@@ -218,6 +231,7 @@ def page_angle(image: Pixels, strips: Sequence[Strip]) -> float:
     agreed |= (
         abs(slant - square) < 6 and weights[abs(angles - slant) < 1].sum() > 0.7 * weights.sum()
     )
+    agreed &= main[0].length * abs(math.sin(math.radians(slant - square))) >= MIN_RISE
     angle = slant if agreed and len(main) > 1 and abs(slant - square) >= MIN_SKEW else square
     return -(angle + 180 * _upside_down(image, main[:5])) % 360
 

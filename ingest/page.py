@@ -12,6 +12,7 @@ from PIL import Image
 
 from ingest.layout.blocks import BlockMaker, words_of
 from ingest.layout.canvas import Canvas
+from ingest.layout.clusters import clusters
 from ingest.layout.comments import review_notes
 from ingest.layout.content import main_turn, read_content
 from ingest.layout.forms import find_forms
@@ -38,6 +39,7 @@ FEW_CHARACTERS = 50
 STAMP_CHARACTERS = 250  # with no more live text than this, the pixels say which way is up
 SIDEWAYS_LINES = 8
 BLANK_INK = 60  # edge pixels: dust
+LEADING = 10  # points between lines that are read again together
 MIN_LOST = 30  # heights of a line: about ten words
 UNKNOWN_SCRIPT = (
     "OCR could not read its print. It reads Latin, Chinese and Japanese, and not handwriting, "
@@ -130,12 +132,23 @@ def _with_scanned_words(content: Content) -> Content:
     largest = max(scans, key=lambda scan: len(scan.strips), default=None)
     stamp = characters(content.lines) < STAMP_CHARACTERS or is_scan(content.canvas, content.marks)
     decides = largest and stamp and len(largest.strips) > len(content.lines)
-    if largest and decides and (angle := largest.angle()):
+    angle = largest.angle() if largest and decides else 0
+    # A picture among live text may stand on its side, but a slant is that of a chart's labels.
+    if angle and (angle % 90 == 0 or not content.lines or is_scan(content.canvas, content.marks)):
         content = _text_layer(Canvas(content.canvas.drawing, content.canvas.angle + angle))
         scans = _scans(content)
     for scan in scans:
-        content.lines += list(scan.lines(content.lines))
-        content.lost += scan.lost
+        lines, lost = list(scan.lines(content.lines)), scan.lost
+        # Among lines that were read, those that were not are most often small, close print.
+        if MIN_LOST < _length(lost) < _length([line.box for line in lines + content.lines]):
+            areas, lost = clusters(lost, LEADING, content.canvas.box), []
+            for area in areas:
+                closer = Scan(content.canvas, content.canvas.clipped(area.padded(3)), CLOSE_LOOK)
+                lines = [line for line in lines if not area.holds_centre_of(line.box)]
+                lines += closer.lines(content.lines + lines)
+                lost += closer.lost
+        content.lines += lines
+        content.lost += lost
     return content
 
 

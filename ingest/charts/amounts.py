@@ -13,6 +13,7 @@ from language.units import SCALE_NAMES, is_money
 MAX_LENGTH = 32  # characters
 _POWER = re.compile(r"(?:(\d(?:\.\d+)?) ?[×x] ?)?10 ?([⁰¹²³⁴-⁹⁻]+)")
 _ASIDE = re.compile(r"(?<=[\d%]) ?\([-+−]?[\d.,]+ ?%?\)$")  # as in "14.4% (470)"
+_THOUSANDS = re.compile(r"\d,\d{3}\b")
 _FILLER = " ,:;|/()[]–—-="
 
 
@@ -57,8 +58,12 @@ def _amount(number: Number, printed: str) -> Amount:
 
 
 def mark_of(labels: Iterable[Label]) -> DecimalMark:
-    marks = [decimal_mark(label.text) for label in labels if re.search(r"\d[.,]\d", label.text)]
-    # One label that OCR cut short must not turn the thousands of the rest into decimals.
+    # Labels that OCR cut short must not turn the thousands of the rest into decimals.
+    marks = [
+        "." if label.colour is None and _THOUSANDS.search(label.text) else decimal_mark(label.text)
+        for label in labels
+        if re.search(r"\d[.,]\d", label.text)
+    ]
     return "," if marks.count(",") > max(marks.count("."), len(marks) / 4) else ""
 
 

@@ -74,6 +74,8 @@ class Scaler:
         return True
 
     def _each_to_its_own(self, lane: Lane, axes: list[Axis]) -> bool:
+        if self.scene.raster and not axes[1:]:
+            return False  # a few numbers that OCR cut short would make a scale of their own
         series = self._by_series(lane)
         for bar in lane.bars:
             bar.own_scale = True

@@ -150,7 +150,8 @@ class _BarReader:
             if any(headings):
                 return headings
         if not self.flat:
-            return [None] * len(slots)
+            under = [text for text in texts if spans[text].x1 < whole.x0]
+            return categories.headings_of_repeats(places, rows.names, under)
         within = [text for text in texts if text.box.x0 < whole.x1 and not text.angle]
         within = [text for text in within if text.box.x0 > whole.x0 - 8 * text.size]
         return categories.row_headings(slots, rows.names, within)

@@ -2,6 +2,7 @@
 
 import math
 import re
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -125,6 +126,12 @@ def names_under(places: Sequence[float], floor: float, labels: Iterable[Label]) 
     ]
     level = [label for label in below if not label.angle]
     options = [_slanted(places, pitch, [label for label in below if label.angle])]
+    # OCR tells the slant of long names only, and not which way it goes.
+    scanned = [label for label in below if label.colour is None]
+    if slanted := next((label for label in scanned if 0 < label.angle < 90), None):
+        first = (label for label in scanned if abs(label.box.y0 - slanted.box.y0) < slanted.size)
+        alike = [replace(label, angle=slanted.angle, size=slanted.size) for label in first]
+        options.append(_slanted(places, pitch, alike))
     for row in runs(level, lambda label: label.box.y0, 0.35 * _em(level))[:4]:
         options.append(_level(places, pitch, row, level))
     good = [names for names in options if named_share(names) >= 0.75]
@@ -235,6 +242,19 @@ def centred_headings(places: Sequence[float], texts: list[tuple[float, Label]]) 
         headings += [text] * (end + 1 - start)
     complete = len(headings) == len(places) and 1 < len(texts) < len(places)
     return headings if complete else [None] * len(places)
+
+
+def headings_of_repeats(places: Sequence[float], names: Names, under: list[Label]) -> Names:
+    """Where the names start again, so does a group. Its heading may be some rows further down."""
+    starts = [
+        at for at, name in enumerate(names) if name and names[0] and name.text == names[0].text
+    ]
+    for row in runs(under, lambda label: label.y, 0.5 * _em(under)) if starts[1:] else ():
+        row = sorted(row, key=lambda label: label.x)
+        groups = [bisect([places[at] for at in starts], label.x) for label in row]
+        if groups == list(range(1, len(starts) + 1)):
+            return [row[bisect(starts, at) - 1] for at in range(len(places))]
+    return [None] * len(places)
 
 
 def row_headings(slots: Sequence[Rect], names: Names, texts: list[Label]) -> Names:

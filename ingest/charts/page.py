@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 import pymupdf
 
+from ingest.charts.bar_shapes import find_lanes
 from ingest.charts.headlines import read_headlines
 from ingest.charts.labels import Label
 from ingest.charts.panels import TOO_LARGE, Reading
@@ -18,6 +19,7 @@ from ingest.charts.tiles import clusters_of, has_large_numbers
 from ingest.layout.canvas import Canvas
 from ingest.layout.content import main_turn, read_content
 from ingest.layout.parts import Region, share_inside
+from ingest.layout.scans import Scan
 from store.elements import Chart, Point
 from store.geometry import Rect
 
@@ -25,6 +27,10 @@ log = logging.getLogger(__name__)
 
 MIN_RING = 45  # points
 MAX_TILE_WORDS = 60
+SMALL_PRINT = 9  # points, as high as a first pass of OCR makes its lines
+CLOSER_LOOK = 3.0  # pixels a point
+
+Parts = list[tuple[Scene, Reading]]
 
 
 @dataclass(frozen=True)
@@ -73,9 +79,9 @@ class PageCharts:
         if len(scene.labels) > MAX_LABELS:
             self.data[figure] = FigureData(no_data=TOO_LARGE)
             return None
-        numbered = sum(any(map(str.isdigit, label.text)) for label in scene.labels)
-        picture = Picture(self.canvas, scene) if figure.raster and numbered > 1 else None
-        parts = read_figure(scene, self.scenes.wider(figure, scene), picture)
+        parts, picture = self._parts(figure, scene)
+        if picture and _is_worth_a_closer_look(picture, parts):
+            parts = self._looked_at_closely(figure, parts)
         if len(parts) > 1:
             return self._split(figure, parts)
         for _, reading in parts:
@@ -89,6 +95,24 @@ class PageCharts:
                 self._beside_plots += [Region.of("text", spare)] if spare else []
             self.data[figure] = self._data(reading)
         return None
+
+    def _parts(self, figure: Region, scene: Scene) -> tuple[Parts, Picture | None]:
+        numbered = sum(any(map(str.isdigit, label.text)) for label in scene.labels)
+        picture = Picture(self.canvas, scene) if figure.raster and numbered > 1 else None
+        return read_figure(scene, self.scenes.wider(figure, scene), picture), picture
+
+    def _looked_at_closely(self, figure: Region, before: Parts) -> Parts:
+        """A first pass of OCR misses small print and lone digits. It stays if this gives less."""
+        first, scenes = figure.lines, self.scenes
+        known = [ln for r in self.regions for ln in r.lines if r is not figure or not ln.scanned]
+        found = Scan(self.canvas, figure.box, CLOSER_LOOK).lines(known)
+        figure.lines = [*(line for line in first if not line.scanned), *found]
+        self.scenes = Scenes(self.page, self.canvas, self.regions)
+        parts = self._parts(figure, self.scenes.of(figure, figure.box.padded(4)))[0]
+        if _count(parts) >= max(1, _count(before)):
+            return parts
+        figure.lines, self.scenes = first, scenes
+        return before
 
     def _read_sideways(self, figure: Region) -> None:
         canvas = Canvas(self.canvas.drawing, self.canvas.angle + main_turn(figure.lines))
@@ -153,7 +177,7 @@ class PageCharts:
             elif taken and region.role != "figure":
                 region.box = Rect.around(line.box for line in region.lines)
 
-    def _split(self, figure: Region, parts: list[tuple[Scene, Reading]]) -> None:
+    def _split(self, figure: Region, parts: Parts) -> None:
         new = [replace(figure, box=scene.box.padded(-2), lines=[]) for scene, _ in parts]
         for line in figure.lines:
             min(new, key=lambda part: apart(part.box, line.box)).lines.append(line)
@@ -172,3 +196,18 @@ class PageCharts:
             return False
         is_square = abs(box.width - box.height) < 0.15 * box.width
         return is_square or any(apart(line.box, box) < 2 * line.size for line in numbers)
+
+
+def _count(parts: Parts) -> int:
+    return sum(len(reading.values) for _, reading in parts)
+
+
+def _is_worth_a_closer_look(picture: Picture, parts: Parts) -> bool:
+    """It costs as much as the rest of the page, so the picture must hold a plot."""
+    scene = picture.scene
+    if all(label.colour for label in scene.labels) or len(scene.amounts) < 2:
+        return False
+    if _count(parts) and scene.em >= SMALL_PRINT:
+        return False
+    lanes = (lane for flat in (False, True) for lane in find_lanes(picture.marks, flat, [], True))
+    return any(lane.looks_like_a_plot for lane in lanes) or any(r.extent for _, r in parts)

@@ -45,6 +45,8 @@ def _panel(pie: list[Wedge], scene: Scene, labels: list[Label], legend: Legend) 
     sets = _numbers(pie, near, keyed, scene)
     if sets is None or (not sets and any("%" in label.text for label in hole)):
         return Panel("pie", box, no_data=why.CONTRADICTED)
+    if scene.raster and not sets:  # OCR may have missed its numbers, or a part of a name
+        return Panel("pie", box, no_data=why.NO_SCALE)
     taken = {number.label for numbers in sets for number in numbers.values()}
     texts = [label for label in near if label not in taken and scene.is_name(label)]
     names = keyed or slice_labels.direct_names(pie, sets[0] if sets else {}, texts, scene)
@@ -70,7 +72,7 @@ def _numbers(
         first = slice_labels.drawn_by_eye(pie, stated, offers) or first
     if not first:
         is_labelled = any(n.amount.unit or not (n.name or n.amount.is_year) for n in stated)
-        return None if is_labelled or scene.raster else []
+        return None if is_labelled else []
     are_shares = {number.amount.unit == "%" for number in first.values()}
     rest = [offer for offer in offers if (offer[2].amount.unit == "%") not in are_shares]
     return list(filter(None, [first, slice_labels.in_proportion(pie, rest)]))
@@ -80,7 +82,7 @@ def _values(
     wedge: Wedge, pie: list[Wedge], label: Label | None, sets: list[Numbers]
 ) -> list[Value]:
     own = [numbers[wedge] for numbers in sets if wedge in numbers]
-    name = _name(label, own[0] if own else None).strip("-–— ")  # OCR reads leaders as dashes
+    name = _name(label, own[0] if own else None).strip("-–—. ")  # OCR reads leaders as dashes
     if name and not sets:
         share = round(100 * share_of(wedge, pie), 2)
         return [Value("", name, share, wedge.mark.box, "%", own_scale=True)]

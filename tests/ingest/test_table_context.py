@@ -191,3 +191,11 @@ def test_row_groups(page, tmp_path, body, wanted):
     set_rows(page, 200, [["*Item", "Gross", "Net"][: len(body[-1])], *body])
     found = groups(tables_of(page.parent, tmp_path)[0])
     assert {label: found[label] for label in wanted} == wanted
+
+
+def test_each_of_two_tables_has_the_caption_under_it(page, tmp_path):
+    captions = ["Table A: Water use by site", "Table B: Energy use by site"]
+    for top, caption in zip((200, 312), captions, strict=True):
+        set_rows(page, top, [["*Site", "2023", "2024"], *SITES])
+        page.insert_text((60, top + 90), caption, fontname="hebo", fontsize=9)
+    assert [table.caption for table in tables_of(page.parent, tmp_path)] == captions
