@@ -10,6 +10,7 @@ import typer
 from app.interfaces import commands
 from app.interfaces.commands.common import complain
 from app.interfaces.discovery import members
+from app.operations.collector import collect_seldom
 from app.operations.telemetry import silence_libraries
 from store.errors import ExhibitError
 
@@ -29,6 +30,7 @@ def build() -> typer.Typer:
 
 def main() -> None:
     silence_libraries()
+    collect_seldom()
     cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")  # it may not be UTF-8
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:

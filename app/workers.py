@@ -12,6 +12,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from app.operations.collector import collect_seldom
 from app.operations.telemetry import silence_libraries
 from app.settings import Settings
 from store.errors import Unavailable
@@ -137,6 +138,7 @@ def worker_settings() -> Settings:
 
 def _start(settings: Settings, background: bool) -> None:
     silence_libraries()
+    collect_seldom()
     # There is a process for each core already.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
     os.environ["PYMUPDF_MESSAGE"] = "logging:level=10"  # they quote a damaged file's bytes

@@ -1,4 +1,4 @@
-"""Words from pixels, with RapidOCR's detection and recognition models.
+"""Words from pixels, with PP-OCRv6's detection and recognition models.
 
 The models are run directly. That gives a box for every word and lets the caller choose which
 of the detected lines are worth reading.
@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from statistics import median
 
 import cv2
@@ -18,12 +19,13 @@ from ingest.ocr_models import alphabet, run_model
 from store.geometry import Rect
 
 LINE_HEIGHT = 48  # pixels, fixed by the recogniser
-SQUEEZE = 0.72  # lines may be read this much narrower than they are: the cost is in the width
+SQUEEZE = 0.76  # lines may be read this much narrower than they are: the cost is in the width
 STROKE_WIDTH = 8  # pixels, one step of the recogniser
 MIN_LINE_WIDTH, MAX_LINE_WIDTH = 48, 4800
 SURE = 0.9
 LEGIBLE = 0.6
 DOUBTFUL = 0.7
+FAINT_SPACE = 0.15
 SPARSE = 0.9  # signs to a line's height of its length; print has up to two
 SURE_ALONE = 0.8  # for one or two signs
 FIGURE = re.compile(r"\(?\d[\d,.]*\)?")
@@ -94,7 +96,7 @@ def find_strips(image: Pixels, zoom: float) -> list[Strip]:
     small = cv2.resize(
         image, size, interpolation=cv2.INTER_AREA if zoom < 0.6 else cv2.INTER_LINEAR
     )
-    chance = run_model("det", small)[0, 0]
+    chance = run_model("det", small)
     mask = cv2.dilate((chance > 0.3).astype(np.uint8), np.ones((2, 2), np.uint8))
     stretch = np.array([width / size[0], height / size[1]], np.float32)
     strips = []
@@ -124,20 +126,31 @@ def read_strip(image: Pixels, strip: Strip, squeeze: float = SQUEEZE) -> Reading
     length = strip.length + 2 * strip.margin
     line = _without_blocks(_cut(image, strip, length, strip.height + strip.margin))
     width = _reading_width(line, squeeze)
-    chances = run_model("rec", cv2.resize(line, (width, LINE_HEIGHT)), MIN_LINE_WIDTH)[0]
-    best = chances.argmax(axis=1)
+    best, chances, spaces = run_model("rec", cv2.resize(line, (width, LINE_HEIGHT)), MIN_LINE_WIDTH)
     steps = np.flatnonzero((best != 0) & (best != np.concatenate([[0], best[:-1]])))
     if not steps.size:
         return Reading(strip, [], 0.0)
     step = length / width * max(width, MIN_LINE_WIDTH) / len(best)
-    places = [(at + 0.5) * step - length / 2 for at in steps.tolist()]
-    words = list(_words([alphabet()[best[at]] for at in steps], places, strip))
+    signs = _spaced({at: alphabet()[int(best[at])] for at in steps.tolist()}, spaces)
+    places = [(at + 0.5) * step - length / 2 for at in signs]
+    words = list(_words(list(signs.values()), places, strip))
     for at, (text, box) in enumerate(words):
         if text == "l" and not (at and words[at - 1][0][-1].isdigit()):
             words[at] = "1", box  # the two are alike in serif type, and only litres stand alone
         elif re.match(r"\.\d", text) and _opens_with_a_dash(image, box):
             words[at] = "-" + text[1:], box
-    return Reading(strip, words, float(chances[steps, best[steps]].mean()))
+    return Reading(strip, words, float(chances[steps].mean()))
+
+
+def _spaced(signs: dict[int, str], spaces: Pixels) -> dict[int, str]:
+    """A narrow space may lose to no sign at all. It is put back between letters, never digits."""
+    faint = {
+        (before + after) // 2: " "
+        for before, after in pairwise(signs)
+        if (signs[before] + signs[after]).encode().isalpha()
+        and (spaces[before + 1 : after] > FAINT_SPACE).any()
+    }
+    return dict(sorted((signs | faint).items()))
 
 
 def _without_blocks(line: Pixels) -> Pixels:

@@ -3,9 +3,11 @@ import shutil
 
 import pytest
 
+from app.operations.collector import collect_seldom
 from app.operations.telemetry import silence_libraries
 
 silence_libraries()
+collect_seldom()
 pytest_plugins = ["tests.real_model"]
 for name in [name for name in os.environ if name.startswith("EXHIBIT_")]:
     if not name.startswith("EXHIBIT_TEST_"):

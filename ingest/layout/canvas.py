@@ -58,11 +58,13 @@ class Canvas:
         zoom = _affordable(scale, box)
         matrix = self.matrix * pymupdf.Matrix(1, 0, 0, 1, -box.x0, -box.y0)
         width, height = (max(1, math.ceil(side * zoom - 0.01)) for side in (box.width, box.height))
-        pixmap = pymupdf.Pixmap(pymupdf.csRGB, (0, 0, width, height), False)
-        pixmap.clear_with(255)
-        device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap.this)
+        # Not a pymupdf.Pixmap: that has separations, so the page would be drawn through CMYK.
+        pixmap = mupdf.fz_new_pixmap(mupdf.fz_device_rgb(), width, height, mupdf.FzSeparations(), 0)
+        mupdf.fz_clear_pixmap_with_value(pixmap, 255)
+        device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap)
         self._play(device, matrix * pymupdf.Matrix(zoom, zoom), Rect(0, 0, width, height))
-        return np.frombuffer(pixmap.samples, np.uint8).reshape(height, width, 3)
+        samples = bytes(mupdf.fz_pixmap_samples_memoryview(pixmap))
+        return np.frombuffer(samples, np.uint8).reshape(height, width, 3)
 
     def text_page(self, flags: int) -> pymupdf.TextPage:
         page = mupdf.FzStextPage(mupdf.FzRect(*self.box))

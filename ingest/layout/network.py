@@ -21,6 +21,7 @@ from pymupdf import mupdf
 from pymupdf.features import fz_features_for_region
 
 from ingest.layout.canvas import Canvas, Pixels
+from ingest.layout.onnx_graph import Graph, node
 from ingest.layout.parts import Line, Region, rows_of, type_size
 from ingest.layout.sessions import packaged, session
 from ingest.reading import Role
@@ -70,8 +71,24 @@ class Segmentation:
         half = cv2.resize(canvas.grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         small = cv2.resize(half if min(half.shape) else canvas.grey, (SIDE, SIDE))
         image = cv2.normalize(small.astype(np.float32), small, 0, 1, cv2.NORM_MINMAX, cv2.CV_32F)
-        model = session("pymupdf", MODELS + "feature_imf1.onnx")
-        self.features, self.logits = model.run(["combined", "logits"], {"input": image[None, None]})
+        model = session("pymupdf", MODELS + "feature_imf1.onnx", _leaner)
+        self.logits, *self._levels = model.run(None, {"input": image[None, None]})
+
+    def features(self, boxes: list[list[float]]) -> Pixels:
+        """For each box, the mean of every channel within it, and then the greatest."""
+        corners = _library().roi_pooling._grid_coords_vec(
+            np.array(boxes), SIDE, SIDE, *self.page[2:]
+        )
+        windows = [np.s_[y0 : y1 + 1, x0 : x1 + 1] for x0, y0, x1, y1 in zip(*corners, strict=True)]
+        pooled = np.empty((len(boxes), 2, len(self._levels), self._levels[0].shape[3]), np.float32)
+        enlarged = None
+        for at, level in enumerate(self._levels):
+            enlarged = cv2.resize(level[0], (SIDE, SIDE), enlarged)
+            for (mean, greatest), window in zip(pooled[:, :, at], windows, strict=True):
+                part = enlarged[window]
+                mean[:] = part.sum(axis=0).sum(axis=0) / part[:, :, 0].size
+                greatest[:] = part.max(axis=0).max(axis=0)
+        return pooled.reshape(len(boxes), -1)
 
     @cached_property
     def classes(self) -> Pixels:
@@ -90,6 +107,18 @@ class Segmentation:
         for x, y, width, height, area in cv2.connectedComponentsWithStats(mask)[2][1:].tolist():
             if area >= 0.004 * SIDE**2:
                 yield Rect(x * across, y * down, (x + width) * across, (y + height) * down)
+
+
+def _leaner(packed: bytes) -> bytes:
+    """The same network, less the 58 MB that it spends on enlarging all its levels at once."""
+    graph = Graph(packed)
+    for (gate,) in graph.runs("PRelu"):  # each has one slope, and this form fuses with its layer
+        slope = graph.weights(gate.input[1]).item()
+        graph.replace([gate], node("LeakyRelu", gate.input[:1], gate.output[0], alpha=slope))
+    makers = {each.output[0]: each for each in graph.nodes}
+    levels = [makers[name].input[0] for name in makers["combined"].input]
+    graph.nodes += [node("Transpose", [name], f"{name}.rows", perm=[0, 2, 3, 1]) for name in levels]
+    return graph.packed(["logits", *(f"{name}.rows" for name in levels)])
 
 
 def label_lines(
@@ -158,7 +187,7 @@ def _inputs(
         statistics = pooling.DEFAULT_CLASS_LOGITS_POOLING_OPS
         inputs["image_features"] = np.hstack(
             [
-                pool(segmentation.features, boxes, *size),
+                segmentation.features(boxes),
                 pool(segmentation.logits, boxes, *size, statistics, apply_softmax=True),
             ]
         )
@@ -187,13 +216,18 @@ def _typeset(canvas: Canvas, lines: list[Line], flags: int) -> pymupdf.TextPage:
         size = usual if 0.8 < line.size / usual < 1.25 else round(line.size)
         size, box = min(size, 1.1 * line.box.height), line.box
         letters = re.sub("[^ -~•]", "x", line.text)
-        width = box.width / max(0.1, font.text_length(letters, 1))
+        width = box.width / max(0.1, sum(map(_advance, letters)))
         place = mupdf.FzMatrix(width, 0, 0, -size, box.x0, box.centre[1] + 0.27 * size)
         mupdf.fz_show_string(text, font.this, place, letters, 0, 0, 0, 0)
     grey, colours = mupdf.fz_device_gray(), mupdf.FzColorParams()
     mupdf.fz_fill_text(device, text, mupdf.FzMatrix(), grey, (0,), 1, colours)
     mupdf.fz_close_device(device)
     return pymupdf.TextPage(page)
+
+
+@cache
+def _advance(letter: str) -> float:
+    return float(pymupdf.Font("helv").text_length(letter, 1))
 
 
 def _components(count: int, pairs: list[list[int]]) -> list[list[int]]:

@@ -1,6 +1,7 @@
-"""ONNX sessions for the models that ship inside the layout and OCR packages."""
+"""ONNX sessions for the layout and OCR models, which ship inside packages."""
 
 import os
+from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,7 +18,7 @@ def packaged(package: str, path: str) -> Path:
 
 
 @cache
-def session(package: str, path: str) -> Any:
+def session(package: str, path: str, edit: Callable[[bytes], bytes] = bytes) -> Any:
     """One thread that never spins: pages are read in parallel by processes."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     import onnxruntime
@@ -28,5 +29,5 @@ def session(package: str, path: str) -> Any:
     options.enable_mem_pattern = False  # every input has a new shape
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(
-        str(packaged(package, path)), options, providers=["CPUExecutionProvider"]
+        edit(packaged(package, path).read_bytes()), options, providers=["CPUExecutionProvider"]
     )

@@ -10,7 +10,7 @@ import pytest
     [
         ("pymupdf", "2.2", "ingest/layout/network.py"),
         ("pymupdf-layout", "2.2", "ingest/layout/network.py"),
-        ("rapidocr", "3.10.1", "ingest/ocr_models.py"),
+        ("rapidocr", "3.10.1", "fitting/ocr_weights.py"),
     ],
 )
 def test_the_version_is_the_one_that_its_caller_was_written_for(package, checked, caller):
