@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from retrieval.index.engine import DENSE, PAGE_BM25, PASSAGE_BM25, Engine, Match, Probe, Where
-from retrieval.points import unpack_terms
+from retrieval.points import page_after, unpack_terms
 from retrieval.query import Query
 from retrieval.references import STATEMENT_MARKS
 from retrieval.statements import LINES
@@ -13,6 +13,7 @@ from retrieval.statements import LINES
 DEPTH = 40  # of each first-round list
 PAGES = 20
 STATEMENT_PAGES = 4
+CONTINUED = 3  # of the best pages, the next page is a candidate too
 PARTS_A_PAGE = 40
 RRF_K = 10
 # Past this many documents, their own statistics are costly and little unlike the index's.
@@ -46,6 +47,7 @@ def gather(engine: Engine, index: str, sought: Sought, wanted: int) -> Candidate
     corpus = {"document": documents} if 0 < len(documents) <= MAX_OWN_CORPUS else None
     lists = _first_lists(engine, index, sought, corpus, max(DEPTH, wanted))
     pages = _fuse(lists, max(sought.pages, wanted))
+    pages = list(dict.fromkeys([*pages, *(page_after(page) for page in pages[:CONTINUED])]))
     if not pages:
         return Candidates([], {}, {}, {})
     there = {"page": pages} | ({"kind": where["kind"]} if "kind" in where else {})

@@ -33,6 +33,11 @@ def page_key(document_id: str, page: int) -> str:
     return f"{document_id}/{page}"
 
 
+def page_after(key: str) -> str:
+    document_id, page = key.split("/")
+    return page_key(document_id, int(page) + 1)
+
+
 def page_points(
     document: Document, page: Page, parts: Sequence[Part], vectors: Sequence[Vectors]
 ) -> list[IndexPoint]:

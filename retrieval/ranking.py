@@ -32,6 +32,8 @@ WEIGHTS: Mapping[str, float] = {
 }
 # Taken off for each better hit on the same page, so that the first hits cover several pages.
 CROWDING = 0.05
+# The best element of the page after the first hit's makes up this share of its gap to that hit.
+CONTINUES = 0.35
 
 
 class Ranked(NamedTuple):
@@ -67,4 +69,16 @@ def rank(query: Query, found: Candidates, bonus: Mapping[str, float]) -> list[Ra
             score + crowding + steered,
             because,
         )
-    return list(ranked.values())
+    return _continued(list(ranked.values()))
+
+
+def _continued(ranked: list[Ranked]) -> list[Ranked]:
+    """What runs on to the next page seldom repeats the words that it was found by."""
+    first = max(ranked, key=lambda each: each.score)
+    for at, each in enumerate(ranked):
+        if (each.document_id, each.page) == (first.document_id, first.page + 1):
+            gain = CONTINUES * (first.score - each.score)
+            because = {**each.because, "continues": gain}
+            ranked[at] = each._replace(score=each.score + gain, because=because)
+            break
+    return ranked

@@ -156,6 +156,12 @@ def test_the_right_page_comes_first(exhibit, question, page):
     assert places(exhibit, question, Scope(collections=["default"]))[0] == ("manual", page)
 
 
+def test_the_page_after_the_first_hit_is_raised_but_stays_behind_it(exhibit):
+    first, *rest = searching.search(exhibit, Search("standby generator", Scope(["default"])))
+    (raised,) = (hit for hit in rest if hit.because.get("continues", 0) > 0)
+    assert (first.locations[0].page, raised.locations[0].page) == (6, 7)
+
+
 def test_a_score_is_the_sum_of_its_explanation(exhibit):
     hits = searching.search(exhibit, Search("Lark's water withdrawal in 2022"))
     assert [hit.score for hit in hits] == sorted((hit.score for hit in hits), reverse=True)
