@@ -95,6 +95,7 @@ class AnswerOut(BaseModel):
     result: list[ResultItem] = Field(description="The answer proper: an item for each thing asked")
     alternatives: list[AlternativeOut] = Field(description="Other facts that fit")
     plan: PlanStep | None = Field(description="How the question was read")
+    steps: list[Step] = Field(description="The tools that the model used")
     documents: list[str] | None = Field(description="The ids that it was narrowed to")
     follows: str = Field(description="The id of the answer that it follows up")
     read_as: str = Field(description="A follow-up, as a question that stands alone")
@@ -119,6 +120,7 @@ class AnswerOut(BaseModel):
                 for each in answer.alternatives
             ],
             plan=answer.plan,
+            steps=answer.steps,
             documents=answer.documents,
             follows=answer.follows,
             read_as=answer.read_as,
@@ -135,7 +137,6 @@ class AnswerRecord(AnswerOut):
 
     context: list[str] = Field(description="The elements that were read")
     exchanges: list[Exchange] = Field(description="Each request to the model, as it was sent")
-    steps: list[Step] = Field(description="The tools that the model used")
     seconds: dict[str, float]
     model: str
     prompt_version: str

@@ -1,10 +1,13 @@
 """Conversations, facts and discrepancies in real Chromium."""
 
+import json
+
 import pytest
 
 from tests.app.test_facts import larks  # noqa: F401
 from tests.app.web.browser import NARROW, WIDE
 from tests.app.web.steps import ask, button, downloaded, expect, highlighted, words_under
+from tests.running import upload
 
 SIZES = pytest.mark.parametrize("size", [WIDE, NARROW], ids=["desk", "phone"])
 
@@ -54,3 +57,14 @@ def test_a_restatement_shows_its_two_places(page, size):
     page.locator(".card", has_text="4,105").click()
     expect(page.locator(".viewer-name")).to_have_text(["lark-2023.md", "lark-2024.md"])
     expect(page.locator(".highlight")).to_have_count(2)
+
+
+def test_companies_are_shown_in_one_unit_and_targets_after_what_was_reported(page, client):
+    for company, unit, amounts in (("Wren", "t", "400,000 | 9,000"), ("Heron", "Mt", "2.5 | 0.1")):
+        lines = [f"| Emissions ({unit} CO2e) | 2023 | 2030 target |", "|---|---|---|"]
+        content = "\n".join([*lines, f"| Scope 1 | {amounts} |"]).encode()
+        tags = json.dumps({"company": company, "year": 2023})
+        upload(client, content, f"{company}.md", collection="birds", metadata=tags)
+    page.goto("/facts?collection=birds&q=Scope+1+emissions")
+    expect(page.locator(".fact-table thead")).to_have_text("Measure20232030")
+    expect(page.locator(".bar-line rect")).to_have_count(2)

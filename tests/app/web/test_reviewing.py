@@ -46,6 +46,13 @@ def test_an_older_tab_meets_a_conflict_and_a_double_click_accepts_one_cell(page,
     assert [cell["review"] for cell in cells(client, path)] == ["corrected", "accepted", "open"]
 
 
+def test_a_new_questionnaire_can_be_started_without_scrolling(page):
+    page.set_viewport_size({**NARROW, "height": 500})
+    page.goto("/questionnaires")
+    button(page, "New questionnaire").click()
+    expect(button(page, "Start")).to_be_in_viewport(ratio=1)
+
+
 @pytest.mark.parametrize("size", [WIDE, NARROW], ids=["desk", "phone"])
 def test_corrections_notes_and_undo(page, client, sample_pdf, size):
     page.set_viewport_size(size)

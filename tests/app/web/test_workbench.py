@@ -14,7 +14,7 @@ from app.use_cases.keys import create_key
 from tests.app.web.browser import NARROW, tab
 from tests.app.web.steps import BRENNOCK, ask, button, downloaded, expect, highlighted, words_under
 from tests.running import open_home, prose_pdf, served, upload
-from tests.scripted_model import Fault, ScriptedModel
+from tests.scripted_model import Fault, ScriptedModel, calls
 
 MARKUP = '<img src=x onerror="window.ran=1"><script>window.ran=1</script>'
 
@@ -135,7 +135,7 @@ def test_evidence_comes_first_and_a_model_fault_can_be_retried(browser, home):
         return f"Together they used 468 + 377 = 845 GWh [{at}]."
 
     with (
-        ScriptedModel(Fault(401, "the key is wrong"), sums) as model,
+        ScriptedModel(Fault(401, "the key is wrong"), calls("view_page", page=3), sums) as model,
         served(home, vlm_url=model.url, vlm_model="scripted") as client,
         tab(browser, client.base_url) as page,
     ):
@@ -144,9 +144,11 @@ def test_evidence_comes_first_and_a_model_fault_can_be_retried(browser, home):
         button(page, "Try again").click()
         expect(page.locator(".exhibit table", has_text="231,500")).to_be_visible()
         expect(page.locator(".exhibit img.crop").first).to_be_attached()
-        expect(page.get_by_text("Reading the evidence")).to_be_visible()
+        expect(page.get_by_text("The model is using view page: 3")).to_be_visible()
         release.set()
         expect(page.locator("button.number.computed")).to_contain_text("845")
+        page.get_by_text("The model's steps").click()
+        expect(page.locator(".plan li")).to_have_text("View page · 3")
 
 
 def test_found_computed_and_estimated_numbers_differ_in_more_than_colour(page, client):

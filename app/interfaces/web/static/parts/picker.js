@@ -48,7 +48,7 @@ export function documentPicker(documents, chosen) {
   }
 
   function draw() {
-    fill(more, inBatches(list, shown(), line, 200), !list.firstChild && h("p.muted", "None match."));
+    fill(more, inBatches(list, shown().toSorted((a, b) => chosen.has(b.id) - chosen.has(a.id)), line, 200), !list.firstChild && h("p.muted", "None match."));
     recount();
   }
 

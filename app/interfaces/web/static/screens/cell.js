@@ -98,9 +98,10 @@ export class CellPanel {
       cell.unlike.length > 0 && notice(unlikeness(cell, this.#grid.norms[cell.question - 1]), "warn"),
       cell.changed_from && this.#change(cell),
       findingView(standing, show, Boolean(correction)),
+      cell.status !== "answered" && candidates,
       places.length > 1 && chips("Citations", places, correction?.page ? null : first, show),
       this.#actions(cell, standing, digits),
-      candidates,
+      cell.status === "answered" && candidates,
       historyView(cell.history),
       may("write") && keyHints({ A: "accept", C: "correct", D: "not disclosed", P: "pick on the page", U: "undo", N: "next", Esc: "close" }),
     );

@@ -29,7 +29,7 @@ export async function render() {
   function search() {
     for (const [name, value] of new FormData(form)) value.trim() ? query.set(name, value.trim()) : query.delete(name);
     history.replaceState(null, "", `?${query}`);
-    load(found, async () => results(await get(`/v1/facts?${query}&limit=${FACTS_AT_ONCE}`), query, show), "Searching…");
+    load(found, async () => results(await inOneUnit(query), query, show), "Searching…");
   }
 
   form.addEventListener("submit", (event) => {
@@ -40,6 +40,18 @@ export async function render() {
   if (query.get("q")) search();
   else fill(found, empty("Every figure in the library, as data", "Search for a measure to see it by company and year. Give a unit to convert to it."));
   return h("div.split.facts", h("div.pane.stack.loose", factTabs(), form, found), viewer.node);
+}
+
+/** With no unit asked for, all that can be are given in the best match's. */
+async function inOneUnit(query) {
+  const listed = (asked) => get(`/v1/facts?${new URLSearchParams([...query, ...asked])}&limit=${FACTS_AT_ONCE}`);
+  const found = await listed([]);
+  const [unit, other] = new Set(found.items.map((fact) => fact.unit).filter(Boolean));
+  if (!other || query.has("unit")) return found;
+  // A unit that is not known converts to nothing, and is refused.
+  const { items } = await listed([["unit", unit]]).catch(() => found);
+  const converted = new Map(items.map((fact) => [fact.id, fact]));
+  return { ...found, items: found.items.map((fact) => converted.get(fact.id) ?? fact) };
 }
 
 function results({ items, next_offset }, query, show) {
@@ -71,7 +83,10 @@ function firstOfEachCompany(series) {
 }
 
 function table(series, charted, toggle, show) {
-  const years = [...new Set(series.flatMap(({ byYear }) => [...byYear.keys()]))].sort((a, b) => b - a);
+  const yearsOf = (some) => some.flatMap(({ byYear }) => [...byYear.keys()]).sort((a, b) => b - a);
+  // The years of the best matches come first, so that a far-off target does not push them out of sight.
+  const best = yearsOf([...charted].filter(({ first }) => first.standing === "actual"));
+  const years = [...new Set([...yearsOf(series).filter((year) => year && year <= best[0]), ...yearsOf(series)])];
   const value = (fact, _, same) =>
     h("button.number.found", { title: joined(fact.period, `printed as ${fact.printed}`), onclick: () => show(fact) }, same.length > 1 && h("span.muted.small", `${fact.period} `), number(fact.value));
   const row = (each) => {

@@ -122,6 +122,7 @@ export class Grid {
     place.button.ariaCurrent = "true";
     this.#onOpen(place);
     this.#rove(place).focus();
+    place.button.scrollIntoView({ block: "nearest", inline: "nearest" }); // the panel may have covered it
   }
 
   /** The grid is one stop for the Tab key. */
@@ -169,7 +170,7 @@ function cellContents({ status, shown, value, unit, converted, origin, period, b
       "span.marks",
       joined(period, basis, where, ["computed", "estimated"].includes(origin) && origin, note && "note"),
       review !== "open" && h("span.verdict", review),
-      unlike.length > 0 && badge(`other ${unlike.join(", ")}`, "warn"),
+      unlike.length > 0 && badge(unlike.map((part) => `${{ unit, period, basis }[part] ? "other" : "no"} ${part}`).join(", "), "warn"),
       changed && badge("changed", "warn"),
     ),
   ];

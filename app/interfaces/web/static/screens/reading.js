@@ -27,13 +27,16 @@ export function alternativeList(alternatives, isClaim, show) {
   return alternatives.length > 0 && [h("h3.spaced", isClaim ? "Other figures that fit" : "Figures that may fit"), alternatives.map(line)];
 }
 
-export function howItWasRead({ plan, read_as, question }) {
+export function howItWasRead({ plan, read_as, question, steps }) {
   const isReworded = read_as && read_as !== question;
   return [
     isReworded && h("p.muted.small", { dir: "auto" }, `Read as: ${read_as}`),
     plan && h("details.small.plan", h("summary", "How the question was read"), h("ul", planStep(plan))),
+    steps.length > 0 && h("details.small.plan", h("summary", "The model's steps"), h("ul", steps.map(modelStep))),
   ];
 }
+
+const modelStep = ({ tool, asked, error }) => h("li", { dir: "auto" }, joined(capital(tool.replaceAll("_", " ")), asked, error));
 
 function planStep({ operation, operands, words, entity, period, unit }) {
   const name = operation === "select" ? `Find “${words}”` : joined(capital(operation.replaceAll("_", " ")), words);
