@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -24,6 +25,7 @@ from store.versions import Version
 
 # Copies, hidden elements and unfinished documents can use up a round's candidates.
 DEEPER_ROUNDS = (1, 8, 40)
+QUERIES_KEPT = 2000
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,7 @@ class Searcher:
             where: Where, question: str, bonus: Mapping[str, float], pages: int = PAGES
         ) -> _Pass:
             query = parse_query(question, glossary)
-            vector = embed(version.embedder, [query.text], as_query=True)[0].tolist()
+            vector = list(_query_vector(version.embedder, query.text))
             most = max(bonus.values(), default=0.0)
             likeliest = [document for document in bonus if bonus[document] == most]
             return _Pass(Sought(query, vector, where, likeliest, pages), bonus)
@@ -157,3 +159,9 @@ class Searcher:
                     groups.add(shown.copy_group)
                     places += self.store.hits.places_of_copies(shown, search.scope)
                 yield Hit(each.element_id, shown.kind, each.score, places, each.because)
+
+
+@lru_cache(maxsize=QUERIES_KEPT)
+def _query_vector(embedder: str, text: str) -> tuple[float, ...]:
+    """A questionnaire puts the same words to every document."""
+    return tuple(embed(embedder, [text], as_query=True)[0].tolist())

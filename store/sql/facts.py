@@ -3,11 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import groupby, islice
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Index, String, bindparam, cast, exists, func, literal, select
+from sqlalchemy import (
+    ColumnElement,
+    Index,
+    Select,
+    String,
+    bindparam,
+    cast,
+    exists,
+    func,
+    literal,
+    select,
+)
 from sqlmodel import Field, SQLModel, col, delete
 
 from store.documents import Scope
@@ -87,17 +99,7 @@ class Facts:
         self, scope: Scope, extractor: int, only_stale: bool = False
     ) -> dict[str, tuple[str, str | None]]:
         """For each document that has elements: what its facts should be made from, and were."""
-        given, inferred = col(DocumentRow.given), col(DocumentRow.inferred)
-        wanted = literal(f"{extractor}/") + cast(DocumentRow.revision, String)
-        for name in KEY_TAGS:
-            wanted += "/" + func.coalesce(given[name].as_string(), inferred[name].as_string(), "")
-        made = col(FactSetRow.made_from)
-        query = (
-            select(col(DocumentRow.id), wanted, made)
-            .outerjoin(FactSetRow)
-            .where(col(DocumentRow.revision) > 0, *in_scope(scope))
-            .where(*[made.is_distinct_from(wanted)] * only_stale)
-        )
+        query = _keys(extractor, only_stale).where(*in_scope(scope))
         return {each: (key, made_from) for each, key, made_from in self._database.rows(query)}
 
     def replace(self, document_id: str, facts: Iterable[Fact], made_from: str) -> None:
@@ -169,6 +171,17 @@ class Facts:
         while rows := self._database.rows(query, {"after": after}):
             yield from rows
             after = rows[-1][0]
+
+
+@cache
+def _keys(extractor: int, only_stale: bool) -> Select[str, str, str]:
+    given, inferred = col(DocumentRow.given), col(DocumentRow.inferred)
+    wanted = literal(f"{extractor}/") + cast(DocumentRow.revision, String)
+    for name in KEY_TAGS:
+        wanted += "/" + func.coalesce(given[name].as_string(), inferred[name].as_string(), "")
+    made = col(FactSetRow.made_from)
+    query = select(col(DocumentRow.id), wanted, made).outerjoin(FactSetRow)
+    return query.where(col(DocumentRow.revision) > 0, *[made.is_distinct_from(wanted)] * only_stale)
 
 
 def _unpacked(contents: Iterable[bytes]) -> list[Fact]:
