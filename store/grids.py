@@ -12,6 +12,8 @@ TOTAL = re.compile(
 )
 WORDED = re.compile(r"[^\W\d]{3,}")
 MAX_HEADING_WORDS = 25
+# Balance sheets print this line with no figures, and it heads nothing.
+CONTINGENCIES = re.compile(r"(?i)(commitments,? (and|&) )?contingencies\b(?!.*:$)")
 # The movements that are set in under it are no parts of it, and are not of its date.
 OPENING_BALANCE = re.compile(r"(?i)\b(beginning|opening)\b|(\b(as of|at)|^balances?,?) .*\d")
 
@@ -38,12 +40,15 @@ class Row:
     def is_heading(self) -> bool:
         """A first cell alone, such as "Current assets:", heads the rows after it."""
         alone = all(not cell or not cell.text or cell is self.stub for cell in self.cells)
-        return len(self.cells) > 1 and alone and len(self.label.split()) <= MAX_HEADING_WORDS
+        return len(self.cells) > 1 and alone and self._may_head
+
+    @property
+    def _may_head(self) -> bool:
+        return len(self.label.split()) <= MAX_HEADING_WORDS and not CONTINGENCIES.match(self.label)
 
     @property
     def may_have_parts(self) -> bool:
-        brief = len(self.label.split()) <= MAX_HEADING_WORDS
-        return bool(self.stub) and brief and not OPENING_BALANCE.search(self.label)
+        return bool(self.stub) and self._may_head and not OPENING_BALANCE.search(self.label)
 
     @property
     def is_total(self) -> bool:
@@ -127,7 +132,8 @@ def _close_after(above: list[_Parent], row: Row) -> None:
         if parent.row.is_heading and len(named & words) > len(named) / 2:
             del above[at:]
             return
-    if row.is_total and above and above[-1].row.is_heading:
+    is_last = row.is_total and not row.label.casefold().startswith("sub")
+    if is_last and above and above[-1].row.is_heading:
         above.pop()
 
 

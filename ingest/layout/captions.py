@@ -1,5 +1,6 @@
 """Titles, unit lines and neighbouring prose, tied to the tables and figures that they describe."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -69,7 +70,7 @@ def with_titles(blocks: Sequence[Block]) -> list[Block]:
         if block.caption or not _may_have_title(block):
             continue
         above = _next_above(block, kept)
-        if above and (announced := announced_by(above, block)):
+        if above and (announced := announced_by(above, block) or _like(above, block)):
             kept = [announced if other is block else other for other in kept]
             continue
         title = _title_of(block, kept)
@@ -93,6 +94,18 @@ def announced_by(prose: Block, exhibit: Block) -> Block | None:
         return None
     table = replace(exhibit.table, unit_line=exhibit.table.unit_line or lead.unit_line)
     return replace(exhibit, caption=lead.subject, table=table)
+
+
+def _like(upper: Block, lower: Block) -> Block | None:
+    """A table straight under one with the same columns, for another period, shares its title."""
+    if not (upper.table and lower.table and upper.caption):
+        return None
+    a, b = (column_paths(table) for table in (upper.table, lower.table))
+    leaves = [[re.sub(r"\d", "", "".join(path[-1:])) for path in paths] for paths in (a, b)]
+    if a == b or leaves[0] != leaves[1]:
+        return None
+    table = replace(lower.table, unit_line=lower.table.unit_line or upper.table.unit_line)
+    return replace(lower, caption=upper.caption, table=table)
 
 
 def with_title_from(last: Block | None, blocks: list[Block]) -> list[Block]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ingest.layout.prose import is_unit_line
 from language.marks import split_marks
 
-MAX_SUBJECT_WORDS = 30
+MAX_SUBJECT_WORDS = 35
 _SENTENCE_END = re.compile(r"(?<=[a-z\d)%][.:]) (?=[A-Z])")
 _BRACKET = re.compile(r" ?(\([^()]*\))$")
 _TABLE = r"(?:following tables?|tables? (?:below|that follows))"
@@ -14,11 +14,13 @@ _SHOWN = r"(?:\w+ed|set (?:forth|out)|shown|given)"
 _IS = r"(?:is|are|was|were)"
 _OPENING = re.compile(
     rf"(?i)(?:\b{_TABLE}(?: \w+ly| also)? (?!does|do |based)(?:sets? (?:forth|out)|\w+)"
-    rf"|(?:\bthe following|^below) (?:{_IS}|sets forth|(?:summari[sz]|provid|reconcil|illustrat)es"
+    rf"|(?:\bthe following|^(?:\w+ )?below) (?:{_IS}|sets forth"
+    r"|(?:summari[sz]|provid|reconcil|illustrat)es"
     r"|(?:present|represent|show|reflect|detail)s))\b,? "
 )
 _CLOSING = re.compile(
-    rf"(?i),? (?:(?:{_IS} )?(?:{_SHOWN} )?(?:as )?follows|{_IS} {_SHOWN} (?:below|in the {_TABLE})"
+    rf"(?i),? (?:(?:{_IS} )?(?:{_SHOWN} )?(?:as )?follows?|(?:due to|as a result of) the following"
+    rf"|{_IS} {_SHOWN} (?:below|in the {_TABLE})"
     rf"|(?:(?:{_IS} )?(?:consist|compos|compris|includ)\w*(?: of)?|{_IS})"
     r"(?: the following(?: components| items)?|$))"
     r"(?P<date>,? (?:at|as of|as at|for) .*|;.*)?$"

@@ -51,16 +51,15 @@ def continues(passage: Sequence[Block], block: Block, page: Sequence[Block]) -> 
             return False
         if both.area > MAX_AREA and length + more > ENOUGH_WORDS:
             return False
-    others = (
-        other for other in page if other is not block and not any(other is p for p in passage)
-    )
-    if any(_intrudes(other.box.turned(block.turn), both, so_far, box) for other in others):
-        return False
     if shared_height(last.box.turned(block.turn), box) > 0.5 * min(box.height, so_far.height):
-        return min(_length(last), more) < FRAGMENT and shared_width(so_far, box) > -0.15
-    line = _line_height(block)
-    reach = max(0.03, (5 if only_headings or length < FRAGMENT else 3.5) * line)
-    return shared_width(so_far, box) > -0.02 and -line < box.y0 - so_far.y1 < reach
+        near = min(_length(last), more) < FRAGMENT and shared_width(so_far, box) > -0.15
+    else:
+        line = _line_height(block)
+        reach = max(0.03, (5 if only_headings or length < FRAGMENT else 3.5) * line)
+        near = shared_width(so_far, box) > -0.02 and -line < box.y0 - so_far.y1 < reach
+    own = {id(part) for part in (*passage, block)}
+    others = (other.box.turned(block.turn) for other in page if id(other) not in own)
+    return near and not any(_intrudes(other, both, so_far, box) for other in others)
 
 
 def passage_markdown(passage: Sequence[Block]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from operator import eq
 
 from ingest.layout.outline import CONTINUED
 from ingest.layout.prose import caption_kind, renumbered
@@ -27,7 +28,9 @@ def runs_on(first: Element, second: Element) -> bool:
     if start.page == end.page:
         beside = start.box.x0 > end.box.x1 and end.box.y1 > FOOT and start.box.y0 < HEAD
         untitled = second.caption in ("", first.caption)
-        return beside and untitled and any(new_labels) and _same(labels, new_labels)
+        openings = ([row.label for row in body_rows(t)[:2]] for t in (first.table, second.table))
+        twins = eq(*openings)  # of two divisions, say
+        return beside and untitled and not twins and any(new_labels) and _same(labels, new_labels)
     if start.page != end.page + 1:
         return False
     if CONTINUED.search(second.caption):

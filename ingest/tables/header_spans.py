@@ -21,6 +21,7 @@ OVER_YEARS = re.compile(
     r"(?i)(for the )?(\w+ ){0,2}end(ed|ing)?\b|(fiscal |financial )?years?\b|fiscal$"
     rf"|(as )?(of|at) |(\d\d? )?{MONTH}"
 )
+DATED = re.compile(rf"(?i)\b{MONTH}")
 OF_ONE_YEAR = re.compile(r"(?i)restat|base|target|forecast|estimat|budget|adjusted|pro.?forma")
 APART = re.compile(r"(?i)\b(total|change|unit)\b")
 CENTRED = 1.0  # ems off the middle
@@ -145,6 +146,8 @@ def _with_its_years(heading: Heading, own: Headings, room: Headings) -> Headings
     """A heading such as "Year ended June 30" is over a whole run of years, wherever it is set."""
     if not own or not OVER_YEARS.match(heading.text) or years_in(heading.text):
         return own
+    if DATED.search(heading.text):  # the day of one column is not that of a whole date beside it
+        room = [other for other in room if other in own or not DATED.search(other.text)]
     start, end = room.index(own[0]), room.index(own[-1]) + 1
     while start and _follow(room[start - 1], room[start]):
         start -= 1

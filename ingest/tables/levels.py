@@ -18,6 +18,7 @@ from store.grids import TOTAL
 
 INDENT = 0.35  # ems
 SCANNED_INDENT = 0.55
+MAX_INDENT = 6
 # A row that follows from those above it. It is no part of them, however far it is set in.
 RESULT = re.compile(
     r"(?i)(net|gross|operating|adjusted|less|balance|(closing|ending) balance|ebit(da)?)\b"
@@ -92,7 +93,8 @@ def _by_indent(grid: Grid, labels: list[Label]) -> None:
     before: Label | None = None
     for at, label in enumerate(labels):
         left = label.phrase.box.x0
-        if label.cell.last == len(grid.columns) - 1 and label.phrase.first > 0:
+        far_in = not label.others and left - grid.columns[0].left > MAX_INDENT * grid.em
+        if far_in or (label.cell.last == len(grid.columns) - 1 and label.phrase.first > 0):
             continue  # a centred heading
         following = labels[at + 1] if at + 1 < len(labels) else None
         set_in = bool(stops) and left > stops[-1] + tolerance

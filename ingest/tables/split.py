@@ -1,20 +1,23 @@
 """What the layout network took for one table, parted into its tables and the text between them."""
 
+import re
 from collections.abc import Iterator
 from itertools import groupby, pairwise
-from statistics import median
+from statistics import median, median_low
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Region
-from ingest.layout.prose import SOURCE, is_prose, opens_note
+from ingest.layout.prose import PAGE_NUMBER, SOURCE, is_prose, opens_note
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
 from ingest.tables.phrases import Phrases, box_of, has_values
 from ingest.tables.ruling import Ruling, same_fill
 from ingest.tables.wrapping import is_close_under, starts_midway
+from language.periods import YEAR, years_in
 from store.geometry import Rect
 
 MIN_WIDTH = 16  # ems of a table that stands beside another
+TOP_LINES = 3
 PROSE_LINES, PROSE_WORDS = 12, 6  # the least in a column of running text, and in most of its lines
 
 
@@ -35,7 +38,9 @@ def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> 
         rest = Region.of("table", _without(table.lines, strays))
         yield from split_table(canvas, rest, grid.ruling)
         yield Region.of("text", strays)
-    elif start := min([*_new_headers(grid), *_new_bands(grid), *_new_titles(grid)], default=0):
+    elif starts := {*_new_headers(grid), *_new_bands(grid), *_new_titles(grid)} - {0}:
+        # Halving keeps the cost of many tables low. A band and its header are one start.
+        start = median_low(at for at in starts if starts.isdisjoint(range(at - TOP_LINES, at)))
         for part in (grid.printed[:start], grid.printed[start:]):
             yield from split_table(canvas, _region(part), grid.ruling)
     else:
@@ -65,7 +70,9 @@ def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
 
 
 def _is_paragraph(lines: list[Phrases]) -> bool:
-    """Long lines, of which a few have a gap such as justified text leaves."""
+    """Footnotes, or long lines of which a few have a gap such as justified text leaves."""
+    if all(len(row) == 2 and re.fullmatch(r"[(\[]\w\w?[)\]]", row[0].text) for row in lines):
+        return not any(map(has_values, lines))
     long = sum(len(row) == 1 and len(row[0].tokens) > 10 for row in lines)
     return long > 0.6 * len(lines) and not any(map(has_values, lines))
 
@@ -149,7 +156,10 @@ def _is_header_again(grid: Grid, header: list[Phrases], lines: list[Phrases]) ->
     headings = [phrase for phrase in headings if phrase.style in styles]
     again = {p.text for p in headings if p.text in known or (p.is_period and len(grid.valued) > 1)}
     spanner = any(p.text in known and p.first < p.last for p in headings)
-    return spanner or len(again) >= min(2, len(grid.valued))
+    # "Year ended June 30, 2023" under "Year ended June 30, 2024"
+    worded = {re.sub(YEAR, "", text) for text in known if years_in(text)} - {""}
+    redated = any(years_in(p.text) and re.sub(YEAR, "", p.text) in worded for p in headings)
+    return spanner or redated or len(again) >= min(2, len(grid.valued))
 
 
 def _new_bands(grid: Grid) -> Iterator[int]:
@@ -223,6 +233,12 @@ def _keeps_to_columns(line: Phrases) -> bool:
 def _is_outside(grid: Grid, at: int) -> bool:
     """After the last row: a note, words across the columns, or what the last rule shuts out."""
     phrase, above = grid.lines[at][0], grid.lines[at - 1]
+    if (
+        len(grid.valued) > 1
+        and grid.lines[at:] == [[phrase]]
+        and PAGE_NUMBER.fullmatch(phrase.text)
+    ):
+        return phrase.first not in grid.valued
     wraps = any(p.first == phrase.first and is_close_under(p, phrase) for p in above)
     if len(grid.ruled_under[at - 1]) > len(grid.columns) / 2:
         bottom = grid.lines[-1][0].box

@@ -181,6 +181,36 @@ def row(label, value):
             ],
             {"Ships": ("2024", "Leased")},
         ),
+        (  # a subtotal does not end its year
+            [
+                ["2024"],
+                row("Rebates", 411),
+                row("Returns", 127),
+                row("Subtotal", 538),
+                row("Discounts", 31),
+            ],
+            {"Discounts": ("2024",)},
+        ),
+        (
+            [
+                row("Loans", 411),
+                row("Leases", 77),
+                ["Commitments and contingencies"],
+                ["Equity:"],
+                row("  Reserves", 31),
+            ],
+            {"Reserves": ("Equity:",)},
+        ),
+        (  # centred headings
+            [
+                [" " * 20 + "Assets"],
+                row("Cash", 411),
+                [" " * 19 + "Liabilities"],
+                row("Loans", 31),
+                row("Leases", 77),
+            ],
+            {"Cash": ("Assets",), "Loans": ("Liabilities",)},
+        ),
         (  # round numbers add up by chance
             [["Trucks", "700"], ["Dozers", "250"], ["Diggers", "150"], ["Graders", "100"]],
             {"Graders": ()},
@@ -199,3 +229,23 @@ def test_each_of_two_tables_has_the_caption_under_it(page, tmp_path):
         set_rows(page, top, [["*Site", "2023", "2024"], *SITES])
         page.insert_text((60, top + 90), caption, fontname="hebo", fontsize=9)
     assert [table.caption for table in tables_of(page.parent, tmp_path)] == captions
+
+
+def test_a_new_year_among_the_rows_starts_a_table_with_the_same_title(page, tmp_path):
+    paragraph(page, 160, "Sales by site were as follows (in millions):", size=9)
+    for top, year in ((195, 2024), (291, 2023)):
+        right_aligned(page, 400, top, f"Year ended June 30, {year}", "hebo", SIZE)
+        set_rows(page, top + 16, [["", "Goods", "Services"], *SITES])
+    tables = tables_of(page.parent, tmp_path)
+    assert [(t.caption, t.table.unit_line) for t in tables] == [
+        ("Sales by site", "(in millions)")
+    ] * 2
+    years = [{fact.period.year for fact in facts_of(table, Conventions())} for table in tables]
+    assert years == [{2024}, {2023}]
+
+
+def test_a_date_that_wraps_does_not_head_the_date_beside_it(page, tmp_path):
+    right_aligned(page, 330, 190, "July 2,", size=SIZE)
+    set_rows(page, 200, [["", "2024", "December 31, 2023"], *SITES], edges=(330, 420))
+    paths = column_paths(tables_of(page.parent, tmp_path)[0].table)
+    assert paths[1:] == [("July 2, 2024",), ("December 31, 2023",)]
