@@ -79,7 +79,8 @@ class Outline:
     def _rank(self, heading: Block) -> tuple[float, float]:
         size = min(round(heading.size), round(DISPLAY * self.survey.text_size))
         number = NUMBERED.match(heading.text)
-        return -size, number[0].rstrip(".").count(".") if number else 9 - heading.text.isupper()
+        unnumbered = 9 - heading.text.isupper() + heading.text.endswith(":")
+        return -size, number[0].rstrip(".").count(".") if number else unnumbered
 
 
 def _with(entries: list[Entry], entry: Entry) -> list[Entry]:

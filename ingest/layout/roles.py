@@ -1,7 +1,7 @@
 """The layout network's usual mistakes, put right before figures are gathered."""
 
 import re
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.graphics import are_plotted
@@ -77,8 +77,14 @@ def _without_tabs(canvas: Canvas, region: Region) -> list[Region]:
 
 
 def _without_caption(region: Region) -> list[Region]:
-    """A caption that was taken for the first row of its table."""
+    """A caption that was taken for the first row of its table, or a heading for that of a text."""
     rows = rows_of(region.lines)
+    if region.role == "text" and len(rows) > 1:
+        top, rest = (Region.of("text", lines) for lines in (rows[0], [*chain(*rows[1:])]))
+        bolder = all(ln.bold for ln in top.lines) and not any(ln.bold for ln in rest.lines)
+        apart = top.text[0].isupper() and top.text[-1] not in ".," and rest.text[0].isupper()
+        if bolder and apart and top.box.width < rest.box.width:
+            return [Region.of("heading", top.lines), rest]
     if region.role in ("table", "figure") and len(rows) > 1 and len(rows[0]) <= 2:
         top = Region.of("caption", rows[0])
         if caption_kind(top.text):

@@ -82,7 +82,11 @@ def _has_label(row: Phrases) -> bool:
 
 
 def _under_its_heading(grid: Grid, rows: list[Phrases]) -> list[Phrases]:
-    """One row, less a first line that heads it."""
+    """One row, less a first line that heads it and a last that heads the next."""
+    *before, last = rows
+    alone = before and len(last) == 1 and last[0].first == 0 and not starts_midway(last[0].text)
+    if alone and last[0].style.size > max(phrase.style.size for phrase in _flat(before)):
+        return [*_under_its_heading(grid, before), last]
     first, rest = rows[0], _flat(rows[1:])
     label = next((phrase for phrase in rest if phrase.first == 0), None)
     if label and all(phrase.first == 0 for phrase in first):

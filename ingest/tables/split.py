@@ -238,7 +238,7 @@ def _is_outside(grid: Grid, at: int) -> bool:
         and grid.lines[at:] == [[phrase]]
         and PAGE_NUMBER.fullmatch(phrase.text)
     ):
-        return phrase.first not in grid.valued
+        return not grid.columns[phrase.first].lines_up_with(phrase.box, grid.em)
     wraps = any(p.first == phrase.first and is_close_under(p, phrase) for p in above)
     if len(grid.ruled_under[at - 1]) > len(grid.columns) / 2:
         bottom = grid.lines[-1][0].box

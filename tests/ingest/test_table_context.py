@@ -82,10 +82,8 @@ def test_a_table_runs_on_into_the_next_column_unless_it_has_another_title(tmp_pa
     assert groups(tables[-1])["Plant Y"] == (() if corner else ("Europe",))
 
 
-def test_two_columns_of_prose_are_not_left_as_a_table(tmp_path, monkeypatch):
-    monkeypatch.setattr(
-        "ingest.layout.regions.label_lines", lambda _, lines, __: [Region.of("table", lines)]
-    )
+def test_two_columns_of_prose_are_not_left_as_a_table(tmp_path, taken_for):
+    taken_for("table")
     document, page = new_page()
     paragraph(page, 60, " ".join([PROSE] * 5), right=290, size=9)
     paragraph(page, 60, " ".join([PROSE.upper()] * 3), left=310, right=570, size=9)
@@ -249,3 +247,31 @@ def test_a_date_that_wraps_does_not_head_the_date_beside_it(page, tmp_path):
     set_rows(page, 200, [["", "2024", "December 31, 2023"], *SITES], edges=(330, 420))
     paths = column_paths(tables_of(page.parent, tmp_path)[0].table)
     assert paths[1:] == [("July 2, 2024",), ("December 31, 2023",)]
+
+
+@pytest.fixture
+def taken_for(monkeypatch):
+    """Makes the layout network take all of a page for one region."""
+
+    def take(role):
+        monkeypatch.setattr(
+            "ingest.layout.regions.label_lines", lambda _, lines, __: [Region.of(role, lines)]
+        )
+
+    return take
+
+
+def test_a_page_number_under_a_table_is_no_row(tmp_path, taken_for):
+    taken_for("table")
+    document, page = new_page()
+    set_rows(page, 720, [YEARS, *SITES], ruled=False)
+    page.insert_text((290, 800), "13", fontsize=SIZE)
+    assert list(groups(tables_of(document, tmp_path)[0])) == [name for name, *_ in SITES]
+
+
+def test_a_bold_first_line_heads_its_paragraph(tmp_path, taken_for):
+    taken_for("text")
+    document, page = new_page()
+    page.insert_text((60, 298), "Low carbon case", fontname="hebo", fontsize=11)
+    paragraph(page, 300)
+    assert read(document, tmp_path)[1][0].section == ["Low carbon case"]
