@@ -68,6 +68,8 @@ def relate(lines: Sequence[Line], in_accounts: bool) -> None:
     amounts = [[_amount(line.contents.get(at)) for at in levels] for line in lines]
     for total, parts in sums_in(amounts, range(len(lines))).items():
         lines[total].is_total = True
+        if not lines[total].row.stub:  # with no label, only its parts say what it is the total of
+            lines[total].groups = [g for g in lines[total].groups if g in lines[parts[0]].groups]
         for at in (total, *parts):
             lines[at].adds_up = True
     for total, parts in sums_in(amounts, range(len(lines))[::-1]).items():

@@ -32,6 +32,7 @@ FIGURE = re.compile(r"\(?\d[\d,.]*\)?")
 # It knows these, but not the accented letters of their languages, which it leaves out unawares.
 GREEK, VIETNAMESE = re.compile("[Α-ω]"), re.compile("(?i)[ơư]")
 BLOCK_INK = 50  # levels from the paper
+CARBON = re.compile(r"CO(?:\{?[₂2]{1,2}|[oz]{1,2}|r(?=-))(?=-?eq?\b)")  # its small 2 is misread
 MIN_SKEW = 0.4  # degrees
 MIN_RISE = 4.5  # pixels along the longest line; less may be the shape of its letters
 
@@ -139,6 +140,8 @@ def read_strip(image: Pixels, strip: Strip, squeeze: float = SQUEEZE) -> Reading
             words[at] = "1", box  # the two are alike in serif type, and only litres stand alone
         elif re.match(r"\.\d", text) and _opens_with_a_dash(image, box):
             words[at] = "-" + text[1:], box
+        else:
+            words[at] = CARBON.sub("CO2", text), box
     return Reading(strip, words, float(chances[steps].mean()))
 
 

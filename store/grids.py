@@ -97,9 +97,8 @@ def body_rows(table: Table) -> list[Row]:
             _close_for_row(above, row)
         # Beside a second column of labels, a blank first cell means "as above".
         label = ("" if row.is_heading else row.label) if row.stub else label
-        ditto = (
-            [label] if label and not (row.stub or row.is_total) and WORDED.match(row.label) else []
-        )
+        worded = WORDED.match(row.label) and not label.isdigit()
+        ditto = [label] if label and worded and not (row.stub or row.is_total) else []
         placed.append(replace(row, groups=(*(parent.row.label for parent in above), *ditto)))
         has_parts = at + 1 < len(rows) and rows[at + 1].level > row.level
         if above and above[-1].first_level is None:

@@ -18,6 +18,7 @@ CAPTION_REACH = 0.06  # of the page
 MIN_AREA = 0.004  # of the page: a smaller picture is an icon
 MIN_TITLED_FIGURE = 0.02
 MAX_TITLE_WORDS = 25
+DISPLAY = 1.5  # times a table's type: a title as large may take more than two lines
 MAX_LEAD_WORDS = 45  # between a heading and the table that it names
 NEIGHBOUR_WORDS = 60
 
@@ -147,7 +148,8 @@ def _is_title(block: Block, exhibit: Block) -> bool:
     lines = len({word.line for word in block.words})
     sentence = text.endswith((".", ";", ",")) or (text.endswith(":") and len(block.words) > 6)
     other = starts_midway(text) or opens_note(text) or SOURCE.match(text) or BULLET.match(text)
-    brief = lines <= 2 and len(block.words) <= MAX_TITLE_WORDS and block.size >= 0.9 * exhibit.size
+    compact = lines <= 2 or block.size > DISPLAY * exhibit.size
+    brief = compact and len(block.words) <= MAX_TITLE_WORDS and block.size >= 0.9 * exhibit.size
     worded = sum(map(str.isalpha, text)) > 2
     return (
         block.role == "text"

@@ -96,8 +96,7 @@ def are_bars(marks: Sequence[Mark]) -> bool:
     """Bars are equally thick and end where their values do; shaded cells end level with others."""
     fills = {mark.box for mark in marks if mark.form == "rectangle" and not mark.thin}
     for boxes in (fills, {Rect(b.y0, b.x0, b.y1, b.x1) for b in fills}):
-        extents = Counter((round(box.x0), round(box.x1)) for box in boxes)
-        free = [box for box in boxes if extents[round(box.x0), round(box.x1)] == 1]
+        free = _with_an_end_of_their_own(boxes)
         if len(free) >= max(3, 0.5 * len(boxes)):
             thickness = Counter(round(box.height) for box in free).most_common(1)[0][0]
             bars = [box for box in free if abs(box.height - thickness) <= 1]
@@ -105,6 +104,15 @@ def are_bars(marks: Sequence[Mark]) -> bool:
             if len({round(box.y0) for box in bars}) >= 3 and len(lengths) >= 3:
                 return True
     return False
+
+
+def _with_an_end_of_their_own(boxes: set[Rect]) -> list[Rect]:
+    """Those that start or end where none in another row does, to within a point."""
+    rows: dict[int, set[int]] = defaultdict(set)
+    for box in boxes:
+        for x in (round(edge) + off for edge in (box.x0, box.x1) for off in (-1, 0, 1)):
+            rows[x].add(round(box.y0))
+    return [box for box in boxes if min(len(rows[round(x)]) for x in (box.x0, box.x1)) == 1]
 
 
 def drawings(

@@ -178,8 +178,10 @@ def _seen_as_tables(scan: Segmentation) -> Iterator[Rect]:
 
 
 def _part_of(table: Region, region: Region) -> bool:
-    if region is table or region.role == "margin" or caption_kind(region.text):
+    if region is table or caption_kind(region.text):
         return False
+    if region.role == "margin":  # a cell's last word may stand near the page's edge
+        return share_inside(region.box, table.box) > 0.9 and not region.lines[0].turn
     if share_inside(region.box, table.box) > 0.5:
         return True
     em, box = table.size, region.box

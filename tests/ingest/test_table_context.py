@@ -1,24 +1,20 @@
 """What a table takes from round it: a lead sentence, later notes, its rest in the next column."""
 
+from itertools import pairwise
+
 import pytest
 
 from facts.conventions import Conventions
 from facts.extract import facts_of
+from ingest.layout.graphics import are_bars
 from ingest.layout.leads import lead_in
-from ingest.layout.parts import Region
+from ingest.layout.parts import Mark, Region
+from store.geometry import Rect
 from store.grids import column_paths
 from tests.ingest.pages import PROSE, new_page, of_kind, paragraph, read, right_aligned
 from tests.ingest.test_table_structure import SIZE, YEARS, figures, groups, set_rows, tables_of
 
 SITES = figures("Ardley", "Belmont", "Corvale", "Dunmore")
-
-
-@pytest.fixture
-def page():
-    document, page = new_page()
-    paragraph(page, 60)
-    with document:
-        yield page
 
 
 @pytest.mark.parametrize(
@@ -275,3 +271,27 @@ def test_a_bold_first_line_heads_its_paragraph(tmp_path, taken_for):
     page.insert_text((60, 298), "Low carbon case", fontname="hebo", fontsize=11)
     paragraph(page, 300)
     assert read(document, tmp_path)[1][0].section == ["Low carbon case"]
+
+
+def test_an_unlabelled_total_of_two_groups_is_in_neither(page, tmp_path):
+    body = [
+        ["Level 1:"],
+        row("  Funds", 4113),
+        ["Level 2:"],
+        row("  Deposits", 1271),
+        row("", 5384),
+    ]
+    set_rows(page, 200, [["*Item", "Gross", "Net"], *body])
+    total = facts_of(tables_of(page.parent, tmp_path)[0], Conventions())[-1]
+    assert total.is_total and total.label.groups == ()
+
+
+def test_cells_shaded_one_by_one_are_no_bars():
+    edges = [[315, 405, 409, 500], [18, 315, 320, 404, 409, 415, 499], [18, 315, 404, 409, 499]]
+    cells = [
+        Mark("rectangle", Rect(left, 12 * at, right, 12 * at + 6))
+        for at, row in enumerate(edges)
+        for left, right in pairwise(row)
+    ]
+    bars = [Mark("rectangle", Rect(18, 12 * at, 90 + 40 * at, 12 * at + 6)) for at in range(3)]
+    assert are_bars(bars) and not are_bars(cells)

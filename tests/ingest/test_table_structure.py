@@ -53,14 +53,6 @@ def groups(element):
     return {row.label: row.groups for row in body_rows(element.table) if not row.is_heading}
 
 
-@pytest.fixture
-def page():
-    document, page = new_page()
-    paragraph(page, 60)
-    with document:
-        yield page
-
-
 @pytest.mark.parametrize("scanned", [False, True])
 def test_a_title_within_the_frame_is_no_heading_and_a_note_is_no_row(tmp_path, scanned):
     document, page = new_page(height=420)
