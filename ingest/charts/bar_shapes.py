@@ -150,10 +150,13 @@ def _stacks(row: list[Bar], traced: bool) -> list[Stack]:
     bars = [bar for bar in row if not any(_is_track(bar, other) for other in row)]
     stacks: list[list[Bar]] = []
     for bar in sorted(bars, key=lambda bar: bar.span.centre[0]):
-        if stacks and bar.span.x0 - stacks[-1][-1].span.x1 < _SEAM:
-            stacks[-1].append(bar)
-        else:
+        if not stacks or bar.span.x0 - stacks[-1][-1].span.x1 >= _SEAM:
             stacks.append([bar])
+        elif traced and (last := stacks[-1][-1]).colour == bar.colour:  # cut by a grid line
+            last.mark = block(Rect.around([last.mark.box, bar.mark.box]), bar.colour)
+            last.span = Rect.around([last.span, bar.span])
+        else:
+            stacks[-1].append(bar)
     for near, far in (pair for stack in stacks for pair in pairwise(stack)) if traced else ():
         seam = (near.span.x1 + far.span.x0) / 2  # an outline hides the place where they meet
         near.span, far.span = near.span._replace(x1=seam), far.span._replace(x0=seam)

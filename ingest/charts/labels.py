@@ -9,6 +9,7 @@ from ingest.charts.marks import Colour, same_colour
 from ingest.layout.parts import Line, Token
 from ingest.layout.raised import POWERS
 from language.marks import mark_of_note, split_marks
+from language.periods import YEAR
 from store.geometry import Rect
 
 SWATCH = "■"  # the text of any glyph that may key a legend
@@ -102,13 +103,15 @@ def continues(upper: Label, lower: Label, gap: float = 0.6) -> bool:
 def labels_of(lines: Sequence[Line]) -> list[Label]:
     """Layout's lines, regrouped as phrases by where their words stand."""
     level: list[Label] = []
+    scanned: list[Label] = []
     others: list[Label] = []
     # A lone "10" with a raised digit has a footnote. Several such are the ticks of a log axis.
     powers = {line: found[1] for line in lines if (found := _POWER.search(line.text))}
     is_log = len(set(powers.values())) > 1
     for line in lines:
         if line.scanned:
-            others += _scanned(line)
+            for word in _scanned(line):
+                (others if word.angle else scanned).append(word)
         elif words := list(_words(line)):
             if is_log and line in powers:
                 text = words[-1].text + powers[line].translate(POWERS)
@@ -119,7 +122,7 @@ def labels_of(lines: Sequence[Line]) -> list[Label]:
                 others += _slanted(words)
             else:
                 level += words
-    return _phrases(_without_footnote_marks(level)) + others
+    return _phrases(_without_footnote_marks(level)) + _phrases(scanned) + others
 
 
 def _scanned(line: Line) -> list[Label]:
@@ -141,7 +144,7 @@ def _scanned(line: Line) -> list[Label]:
         return [replace(whole, size=whole.box.width, angle=90)]
     if len(whole.text) > 3 and whole.box.width < 0.23 * height * len(whole.text):
         return [replace(whole, size=height / 2, angle=30)]  # too tall to be level
-    return _phrases(words)
+    return words
 
 
 def _words(line: Line) -> Iterator[Label]:
@@ -217,8 +220,9 @@ def _phrases(words: Iterable[Label]) -> list[Label]:
 def _follows(left: Label, right: Label) -> bool:
     em = min(left.size, right.size)
     gap = (right.box.x0 - left.box.x1) / em
-    # OCR tends to end a long word's box early.
-    is_loose = left.colour is None and left.text[5:][-1:].isalpha() and right.text[0].isalpha()
+    # OCR tends to end a word's box early.
+    is_name = right.text[0].isalpha() or bool(re.fullmatch(YEAR, right.text))
+    is_loose = left.colour is None and left.text[0].isalpha() and is_name
     if abs(left.box.y1 - right.box.y1) > 0.3 * em or not -0.3 < gap < (1.0 if is_loose else 0.62):
         return False
     if SWATCH in (left.text, right.text):

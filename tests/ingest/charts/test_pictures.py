@@ -3,10 +3,12 @@
 import pytest
 
 from ingest.charts.amounts import mark_of
+from ingest.charts.bar_shapes import find_lanes
 from ingest.charts.labels import Label
+from ingest.charts.marks import block
 from ingest.page import read_page
 from store.geometry import Rect
-from tests.ingest.charts.drawn import FLOOR, Drawing, table
+from tests.ingest.charts.drawn import BLUE, FLOOR, Drawing, table
 from tests.ingest.pages import new_page
 
 
@@ -50,3 +52,9 @@ def test_small_names_that_repeat_take_the_heading_under_their_group(tmp_path):
 def test_numbers_that_ocr_cut_short_leave_the_others_their_thousands():
     texts = ["38,646", "37,256", "29,479", "13,85", "5,78"]
     assert mark_of(Label(text, Rect(0, 0, 20, 8), 8) for text in texts) == ""
+
+
+def test_a_bar_that_a_grid_line_cuts_is_one_bar():
+    boxes = [Rect(90, 10, 236, 24), Rect(237, 10, 283, 24), Rect(90, 40, 200, 54)]
+    (lane,) = find_lanes([block(box, BLUE) for box in boxes], True, [], traced=True)
+    assert [bar.span.x1 for bar in lane.bars] == [283, 200] and not lane.stacked
