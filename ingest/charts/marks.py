@@ -5,17 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby, pairwise
-from typing import Any
 
-import pymupdf
-
+from ingest.charts.paths import XY as XY
+from ingest.charts.paths import Colour as Colour
+from ingest.charts.paths import Path, Segment, cut, on_white
 from store.geometry import Rect
 
-Colour = tuple[float, float, float]
-XY = tuple[float, float]
-Path = dict[str, Any]  # as PyMuPDF lists it
-
-MAX_PATH_ITEMS = 5000  # a longer path is a map or a signal trace, with no points to name
+MAX_SEGMENTS = 5000  # a longer path is a map or a signal trace, with no points to name
 MIN_STRIPES = 4
 _CURVE_STEPS = (0.25, 0.5, 0.75)
 
@@ -83,79 +79,53 @@ def is_grey(colour: Colour) -> bool:
     return max(colour) - min(colour) < 0.06
 
 
-def clipped_paths(page: pymupdf.Page) -> list[tuple[Path, Rect]]:
-    """Each painted path with the box that clips it, on the unrotated page."""
-    painted: list[tuple[Path, tuple[Path, Rect]]] = []
-    clips: list[tuple[Path, Rect]] = [({"level": -1}, Rect(-1e6, -1e6, 1e6, 1e6))]
-    for path in page.get_cdrawings(extended=True):
-        while clips[-1][0]["level"] >= path["level"]:
-            clips.pop()
-        if path["type"] == "clip":
-            clips.append((path, _cut(Rect(*path["scissor"]), clips[-1][1])))
-        elif path["type"] != "group" and len(path["items"]) <= MAX_PATH_ITEMS:
-            painted.append((path, clips[-1]))
-    paths: list[tuple[Path, Rect]] = []
-    for (clip, window), run in groupby(painted, key=lambda entry: entry[1]):
-        inside = [path for path, _ in run]
-        if "items" not in clip or not _are_stripes(inside):
-            paths += ((path, window) for path in inside)
-        elif not (paths and math.dist(paths[-1][0]["rect"], window) < 1):  # no fill under them
-            colour = inside[0].get("color") or inside[0].get("fill")
-            paths.append(({**clip, "rect": window, "fill": colour, "fill_opacity": 0.5}, window))
+def without_hatching(painted: list[Path]) -> list[Path]:
+    """Hatching is drawn as parallel lines, which a clip cuts to the shape that they fill."""
+    paths: list[Path] = []
+    for clip, run in groupby(painted, key=lambda path: path.clip):
+        first, *_ = inside = list(run)
+        if not (clip and _are_stripes(inside)):
+            paths += inside
+        elif not (paths and math.dist(paths[-1].shape.box, first.window) < 1):  # no fill under it
+            colour = first.stroke or first.fill
+            paths.append(
+                Path(clip, first.window, None, colour and on_white(colour, 0.5), None, 0.5)
+            )
     return paths
 
 
 def _are_stripes(paths: list[Path]) -> bool:
-    """Hatching is drawn as parallel lines, which a clip cuts to the shape that they fill."""
-    if len(paths) < MIN_STRIPES or any(len(path["items"]) > 2 for path in paths):
+    if len(paths) < MIN_STRIPES or any(len(path.shape.segments) > 2 for path in paths):
         return False
     slants = set()
-    for kind, *ends in (path["items"][0] for path in paths if path["items"]):
-        if kind != "l":
+    for ends in (path.shape.segments[0] for path in paths if path.shape.segments):
+        if len(ends) > 2:
             return False
         (x0, y0), (x1, y1) = ends
         slants.add(round(math.degrees(math.atan2(y1 - y0, x1 - x0))) % 180)
     return bool(slants) and max(slants) - min(slants) < 2 and 10 < min(slants) % 90 < 80
 
 
-def path_marks(path: Path, clip: Rect, matrix: pymupdf.Matrix) -> Iterator[Mark]:
+def path_marks(path: Path) -> Iterator[Mark]:
     """One mark for each subpath: spreadsheets draw all the bars of a series as one path."""
-    a, b, c, d, e, f = matrix
-
-    def moved(points: list[XY]) -> tuple[XY, ...]:
-        return tuple((x * a + y * c + e, x * b + y * d + f) for x, y in points)
-
-    fill = _on_white(path.get("fill"), path.get("fill_opacity"))
-    stroke = _on_white(path.get("color"), path.get("stroke_opacity"))
-    if not (fill or stroke):
+    if len(path.shape.segments) > MAX_SEGMENTS:
         return
-    dashes = (path.get("dashes") or "").partition("]")[0].strip("[ ")
-    weight, opaque = path.get("width") or 0.0, (path.get("fill_opacity") or 1) > 0.95
-    window = bounds(moved([(clip.x0, clip.y0), (clip.x1, clip.y1)]))
-    for outline, nodes in _subpaths(path["items"]):
-        points = moved(outline)
-        box = _cut(bounds(points), window)
+    paint = path.fill, path.stroke, path.dashes, path.weight, path.opacity > 0.95
+    for outline, nodes in _subpaths(path.shape.segments):
+        box = cut(bounds(tuple(outline)), path.window)
         if box.x0 <= box.x1 + 0.01 and box.y0 <= box.y1 + 0.01:
-            yield Mark(box, points, moved(nodes), fill, stroke, dashes, weight, opaque)
+            yield Mark(box, tuple(outline), tuple(nodes), *paint)
 
 
-def _subpaths(items: list[Any]) -> Iterator[tuple[list[XY], list[XY]]]:
+def _subpaths(segments: list[Segment]) -> Iterator[tuple[list[XY], list[XY]]]:
     outline: list[XY] = []
     nodes: list[XY] = []
-    for kind, *points in items:
-        if kind in ("re", "qu"):
-            if kind == "re":
-                x0, y0, x1, y1 = points[0]
-                corners = [(x0, y0), (x1, y0), (x1, y1), (x0, y1), (x0, y0)]
-            else:
-                corners = [points[0][at] for at in (0, 1, 3, 2, 0)]
-            yield corners, corners
-            continue
-        if not nodes or abs(nodes[-1][0] - points[0][0]) + abs(nodes[-1][1] - points[0][1]) > 0.01:
+    for points in segments:
+        if not nodes or math.dist(nodes[-1], points[0]) > 0.01 or _is_a_box(outline):
             if nodes:
                 yield outline, nodes
             outline, nodes = [points[0]], [points[0]]
-        if kind == "c":
+        if len(points) > 2:
             outline += [_on_curve(points, t) for t in _CURVE_STEPS]
         outline.append(points[-1])
         nodes.append(points[-1])
@@ -163,20 +133,12 @@ def _subpaths(items: list[Any]) -> Iterator[tuple[list[XY], list[XY]]]:
         yield outline, nodes
 
 
-def _on_curve(controls: list[XY], t: float) -> XY:
+def _is_a_box(outline: list[XY]) -> bool:
+    """It is whole, though the next bar may start from the same corner."""
+    return len(outline) == 5 and outline[0] == outline[-1]
+
+
+def _on_curve(controls: Segment, t: float) -> XY:
     (x0, y0), (x1, y1), (x2, y2), (x3, y3) = controls
     p, q, r, s = (1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t * t * (1 - t), t**3
     return p * x0 + q * x1 + r * x2 + s * x3, p * y0 + q * y1 + r * y2 + s * y3
-
-
-def _on_white(colour: tuple[float, ...] | None, opacity: float | None) -> Colour | None:
-    if not colour or opacity == 0:
-        return None
-    share = 1.0 if opacity is None else opacity
-    red, green, blue = (1 - share * (1 - part) for part in (colour * 3)[:3])
-    return red, green, blue
-
-
-def _cut(box: Rect, window: Rect) -> Rect:
-    x0, y0, x1, y1 = window
-    return Rect(max(box.x0, x0), max(box.y0, y0), min(box.x1, x1), min(box.y1, y1))

@@ -45,7 +45,7 @@ class PageCharts:
 
     def __init__(self, page: pymupdf.Page, canvas: Canvas, regions: list[Region]) -> None:
         self.page, self.canvas, self.regions = page, canvas, list(regions)
-        self.scenes = Scenes(page, canvas, self.regions)
+        self.scenes = Scenes(canvas, self.regions)
         self._beside_plots: list[Region] = []  # the lines of charts that their plots do not use
         self.data: dict[Region, FigureData] = {}
 
@@ -107,7 +107,7 @@ class PageCharts:
         known = [ln for r in self.regions for ln in r.lines if r is not figure or not ln.scanned]
         found = Scan(self.canvas, figure.box, CLOSER_LOOK).lines(known)
         figure.lines = [*(line for line in first if not line.scanned), *found]
-        self.scenes = Scenes(self.page, self.canvas, self.regions)
+        self.scenes = Scenes(self.canvas, self.regions)
         parts = self._parts(figure, self.scenes.of(figure, figure.box.padded(4)))[0]
         if _count(parts) >= max(1, _count(before)):
             return parts

@@ -51,7 +51,8 @@ class Picture:
 
 def _flat_colours(pixels: np.ndarray) -> Iterator[tuple[Colour, np.ndarray]]:
     edges = cv2.morphologyEx(pixels, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
-    flat = pixels[cv2.inRange(edges, (0, 0, 0), (6, 6, 6)) > 0][::5].astype(np.int32)
+    places = np.flatnonzero(cv2.inRange(edges, (0, 0, 0), (6, 6, 6)))[::5]
+    flat = pixels.reshape(-1, 3)[places].astype(np.int32)
     if 5 * len(flat) < MIN_FLAT * pixels.shape[0] * pixels.shape[1]:
         return
     total, least = len(flat), max(12, len(flat) // 3000)
@@ -62,7 +63,9 @@ def _flat_colours(pixels: np.ndarray) -> Iterator[tuple[Colour, np.ndarray]]:
         if counts.max() < least:
             return
         colour = np.median(flat[codes == counts.argmax()], axis=0)
-        flat = flat[np.abs(flat - colour).max(axis=1) > _SAME]
+        flat = flat[
+            np.logical_or.reduce([abs(flat[:, at] - colour[at]) > _SAME for at in range(3)])
+        ]
         is_panel = colour.min() > 220 and counts.max() > total / 3  # a tint behind the plot
         if np.abs(colour - background).max() > _SAME and colour.min() < 250 and not is_panel:
             mask = cv2.inRange(pixels, colour - _SAME, colour + _SAME)

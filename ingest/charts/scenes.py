@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
-import pymupdf
 
 from ingest.charts.labels import SWATCH, Label, blocks, labels_of
 from ingest.charts.legends import outside_legend
-from ingest.charts.marks import Colour, Mark, Path, block, clipped_paths, path_marks
+from ingest.charts.marks import Colour, Mark, block, path_marks, without_hatching
+from ingest.charts.paths import Path, painted_paths
 from ingest.charts.scene import Scene, apart
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Region, share_inside, shared_width
@@ -25,8 +25,8 @@ MAX_LABEL_WORDS = 16
 
 
 class Scenes:
-    def __init__(self, page: pymupdf.Page, canvas: Canvas, regions: list[Region]) -> None:
-        self.page, self.canvas, self.regions = page, canvas, regions
+    def __init__(self, canvas: Canvas, regions: list[Region]) -> None:
+        self.canvas, self.regions = canvas, regions
         self._drawn: dict[int, list[Mark]] = {}
 
     def of(self, figure: Region, box: Rect) -> Scene:
@@ -78,8 +78,7 @@ class Scenes:
 
     def marks(self, box: Rect, labels: list[Label]) -> list[Mark]:
         """The marks that lie mostly within the box; none if there are too many."""
-        matrix = self.page.rotation_matrix * self.canvas.matrix
-        x0, y0, x1, y1 = pymupdf.Rect(box) * ~matrix
+        x0, y0, x1, y1 = box
         paths, edges = self._paths
         near = (edges[:, 0] <= x1) & (edges[:, 2] >= x0) & (edges[:, 1] <= y1) & (edges[:, 3] >= y0)
         if near.sum() > MAX_MARKS:
@@ -88,7 +87,7 @@ class Scenes:
         marks: list[Mark] = []
         for at in np.flatnonzero(near).tolist():
             if at not in self._drawn:
-                self._drawn[at] = list(path_marks(*paths[at], matrix))
+                self._drawn[at] = list(path_marks(paths[at]))
             marks += (m for m in self._drawn[at] if box.holds_centre_of(m.box) and _holds(reach, m))
             if len(marks) > MAX_MARKS:
                 return []
@@ -98,10 +97,10 @@ class Scenes:
         return [mark for mark in marks if not any(_holds(text, mark) for text in scanned)]
 
     @cached_property
-    def _paths(self) -> tuple[list[tuple[Path, Rect]], np.ndarray]:
+    def _paths(self) -> tuple[list[Path], np.ndarray]:
         """Layout knows only the boxes of what is drawn, so outlines are listed here, once."""
-        paths = clipped_paths(self.page)
-        return paths, np.array([path["rect"] for path, _ in paths]).reshape(-1, 4)
+        paths = without_hatching(painted_paths(self.canvas))
+        return paths, np.array([path.shape.box for path in paths]).reshape(-1, 4)
 
 
 def _stands_alone(region: Region, figure: Region) -> bool:

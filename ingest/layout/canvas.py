@@ -62,17 +62,17 @@ class Canvas:
         pixmap = mupdf.fz_new_pixmap(mupdf.fz_device_rgb(), width, height, mupdf.FzSeparations(), 0)
         mupdf.fz_clear_pixmap_with_value(pixmap, 255)
         device = mupdf.fz_new_draw_device(mupdf.FzMatrix(), pixmap)
-        self._play(device, matrix * pymupdf.Matrix(zoom, zoom), Rect(0, 0, width, height))
+        self.play(device, matrix * pymupdf.Matrix(zoom, zoom), Rect(0, 0, width, height))
         samples = bytes(mupdf.fz_pixmap_samples_memoryview(pixmap))
         return np.frombuffer(samples, np.uint8).reshape(height, width, 3)
 
     def text_page(self, flags: int) -> pymupdf.TextPage:
         page = mupdf.FzStextPage(mupdf.FzRect(*self.box))
         device = mupdf.fz_new_stext_device(page, mupdf.FzStextOptions(flags))
-        self._play(device, self.matrix, self.box)
+        self.play(device, self.matrix, self.box)
         return pymupdf.TextPage(page)
 
-    def _play(self, device: Any, matrix: pymupdf.Matrix, area: Rect) -> None:
+    def play(self, device: Any, matrix: pymupdf.Matrix, area: Rect) -> None:
         mupdf.fz_run_display_list(
             self.drawing.this,
             device,
