@@ -22,6 +22,8 @@ LINE_HEIGHT = 48  # pixels, fixed by the recogniser
 SQUEEZE = 0.76  # lines may be read this much narrower than they are: the cost is in the width
 STROKE_WIDTH = 8  # pixels, one step of the recogniser
 MIN_LINE_WIDTH, MAX_LINE_WIDTH = 48, 4800
+DETECTED_AT_ONCE = 700_000  # pixels, for each of which the detector takes 180 bytes
+SEAM = 32  # pixels that each half sees of the other
 SURE = 0.9
 LEGIBLE = 0.6
 DOUBTFUL = 0.7
@@ -97,7 +99,7 @@ def find_strips(image: Pixels, zoom: float) -> list[Strip]:
     small = cv2.resize(
         image, size, interpolation=cv2.INTER_AREA if zoom < 0.6 else cv2.INTER_LINEAR
     )
-    chance = run_model("det", small)
+    chance = _detected(small)
     mask = cv2.dilate((chance > 0.3).astype(np.uint8), np.ones((2, 2), np.uint8))
     stretch = np.array([width / size[0], height / size[1]], np.float32)
     strips = []
@@ -107,6 +109,18 @@ def find_strips(image: Pixels, zoom: float) -> list[Strip]:
         if min(w, h) >= 3 and chance[window][mask[window] > 0].mean() >= 0.5:
             strips.append(_strip(outline.astype(np.float32) * stretch))
     return strips
+
+
+def _detected(image: Pixels) -> Pixels:
+    """Each pixel's chance of being text. A large image is taken in overlapping halves."""
+    if image.shape[0] * image.shape[1] <= DETECTED_AT_ONCE:
+        return run_model("det", image)
+    axis = int(image.shape[1] > image.shape[0])
+    middle = image.shape[axis] // 64 * 32
+    first = _detected(np.split(image, [middle + SEAM], axis)[0])
+    second = _detected(np.split(image, [middle - SEAM], axis)[1])
+    halves = np.split(first, [middle], axis)[0], np.split(second, [SEAM], axis)[1]
+    return np.concatenate(halves, axis)
 
 
 def _strip(outline: Pixels) -> Strip:

@@ -20,14 +20,25 @@ def packaged(package: str, path: str) -> Path:
 @cache
 def session(package: str, path: str, edit: Callable[[bytes], bytes] = bytes) -> Any:
     """One thread that never spins: pages are read in parallel by processes."""
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
-
-    cv2.setNumThreads(0)
+    onnxruntime = _runtime()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     options.enable_mem_pattern = False  # every input has a new shape
+    options.add_session_config_entry("session.use_env_allocators", "1")
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(
         edit(packaged(package, path).read_bytes()), options, providers=["CPUExecutionProvider"]
     )
+
+
+@cache
+def _runtime() -> Any:
+    """The networks run one at a time, so they share one pool of memory. It never shrinks."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    cv2.setNumThreads(0)
+    pool = onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR
+    memory = onnxruntime.OrtMemoryInfo("Cpu", pool, 0, onnxruntime.OrtMemType.DEFAULT)
+    onnxruntime.create_and_register_allocator(memory, onnxruntime.OrtArenaCfg({}))
+    return onnxruntime

@@ -86,3 +86,19 @@ def test_a_faint_space_parts_letters_and_never_a_number(pair, spaced):
     signs = dict(zip([0, 2], pair, strict=True))
     assert "".join(ocr._spaced(signs, np.array([0, 0.3, 0])).values()) == spaced
     assert ocr._spaced(signs, np.array([0.3, 0.01, 0.3])) == signs
+
+
+def test_a_large_image_is_detected_in_parts_that_join_up(monkeypatch):
+    _document, page = new_page(width=400, height=400)
+    for row in range(25):
+        page.insert_text(
+            (20, 25 + 15 * row), f"Line {row} of the schedule runs on, " * 2, fontsize=10
+        )
+    image, sizes, run = Canvas(page.get_displaylist()).pixels, [], ocr.run_model
+    monkeypatch.setattr(ocr, "DETECTED_AT_ONCE", 250_000)
+    monkeypatch.setattr(
+        ocr, "run_model", lambda job, part: sizes.append(part.size) or run(job, part)
+    )
+    strips = ocr.find_strips(image, 1.0)
+    assert len(sizes) == 4 and max(sizes) <= 3 * 250_000
+    assert len(strips) == 25 and all(strip.length > 550 for strip in strips)
