@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from app.exhibit import Exhibit
 from app.operations.scratch import scratch
+from app.use_cases.opening import open_upload
 from ingest import limits
 from language.text import clean
 from store.blobs import digest_of, is_intact, require_room
@@ -182,8 +183,9 @@ def _keep(exhibit: Exhibit, key: str, path: Path) -> str:
 
 
 def _opened(exhibit: Exhibit, upload: Upload, name: str, folder: Path) -> "Prepared":
+    arguments = upload.path, name, folder, upload.password, upload.docling_json
     try:
-        return exhibit.upload_workers.run(_prepare, upload, name, folder, seconds=OPENING_SECONDS)
+        return exhibit.upload_workers.run(open_upload, *arguments, seconds=OPENING_SECONDS)
     except Exception as error:
         require_room(folder)  # a parser that cannot write its copy blames the file
         if isinstance(error, ExhibitError):
@@ -191,12 +193,3 @@ def _opened(exhibit: Exhibit, upload: Upload, name: str, folder: Path) -> "Prepa
         raise BadInput(
             f"{name} could not be opened: {error!s:.200}.", "It may be damaged."
         ) from error
-
-
-def _prepare(upload: Upload, name: str, folder: Path) -> "Prepared":
-    from ingest.intake import prepare
-
-    path = upload.path
-    if not str(path).isprintable():  # the parsers open only names that are UTF-8
-        (path := folder / "linked").symlink_to(upload.path.absolute())
-    return prepare(path, name, folder, upload.password, upload.docling_json)
