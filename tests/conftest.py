@@ -2,16 +2,31 @@ import os
 import shutil
 
 import pytest
+from filelock import FileLock
 
 from app.operations.collector import collect_seldom
 from app.operations.telemetry import silence_libraries
 
 silence_libraries()
 collect_seldom()
+# Tests run side by side, and the idle threads of these libraries spin.
+os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", TOKENIZERS_PARALLELISM="false")
 pytest_plugins = ["tests.real_model"]
 for name in [name for name in os.environ if name.startswith("EXHIBIT_")]:
     if not name.startswith("EXHIBIT_TEST_"):
         del os.environ[name]
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for servers and time-outs."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_modifyitems(items):
+    """Files with short tests go last, so that the processes finish together."""
+    short = ("tests/evaluation", "tests/facts", "tests/ingest", "tests/language")
+    items.sort(key=lambda item: item.nodeid.startswith(short))
 
 
 @pytest.hookimpl(wrapper=True)
@@ -50,8 +65,12 @@ def sample_home(tmp_path_factory, sample_pdf):
     """A data folder with the sample report in it. Copy it; do not open it."""
     from tests.running import run_exhibit
 
-    home = tmp_path_factory.mktemp("sample-home")
-    run_exhibit(home, "add", sample_pdf)
+    own = tmp_path_factory.getbasetemp()
+    home = (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "sample-home"
+    with FileLock(home.with_suffix(".lock")):  # the first process to ask makes it for all
+        if not home.exists():
+            run_exhibit(own / "unfinished", "add", sample_pdf, workers=2)
+            (own / "unfinished").rename(home)
     return home
 
 

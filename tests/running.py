@@ -17,6 +17,7 @@ COMMAND = [sys.executable, "-m", "app.cli"]
 
 
 def environment(home, **settings):
+    settings = {"workers": 1, **settings}
     named = {f"EXHIBIT_{name.upper()}": str(value) for name, value in settings.items()}
     return {**os.environ, "EXHIBIT_HOME": str(home), **named}
 
@@ -43,7 +44,7 @@ def served(home, *arguments, **settings):
     """A client of a real `exhibit serve`. Its `process` is the server's."""
     process = subprocess.Popen(
         [*COMMAND, "serve", "--port", "0", *arguments],
-        env=environment(home, **{"workers": 1, "log_level": "warning", **settings}),
+        env=environment(home, **{"log_level": "warning", **settings}),
         stdout=subprocess.PIPE,
         text=True,
     )

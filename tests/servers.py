@@ -187,7 +187,7 @@ class Worker:
     """A real `exhibit worker`, whose log can be read while it runs."""
 
     def __init__(self, home, settings):
-        self._environment = environment(home, **{"workers": 1, "log_level": "info", **settings})
+        self._environment = environment(home, **{"log_level": "info", **settings})
 
     def __enter__(self):
         self._log = tempfile.NamedTemporaryFile()

@@ -26,7 +26,7 @@ from store import blobs
 from store.documents import Scope
 from store.elements import Page
 from store.errors import BadInput, Unavailable
-from tests.running import COMMAND, environment, open_home, prose_pdf, run_exhibit, until
+from tests.running import environment, open_home, prose_pdf, run_exhibit, until
 
 
 def pages(count):
@@ -91,10 +91,17 @@ def test_a_mistyped_data_folder_is_no_success(tmp_path, command):
     assert list(tmp_path.iterdir()) == []
 
 
+def hang_on_seven(document_id, number):
+    if number == 7:
+        time.sleep(3600)
+    really_read(document_id, number)
+
+
 def test_ingest_resumes_after_a_kill(tmp_path):
     home, pdf = tmp_path / "home", tmp_path / "depots.pdf"
     pdf.write_bytes(prose_pdf(*pages(14)))
-    adding = subprocess.Popen([*COMMAND, "add", pdf], env=environment(home, workers=1))
+    code = f"import app.cli, {__name__} as t; t.reading._read = t.hang_on_seven; app.cli.main()"
+    adding = subprocess.Popen([sys.executable, "-c", code, "add", pdf], env=environment(home))
     until(lambda: len(list(home.glob("blobs/*/*"))) > 5)
     workers = psutil.Process(adding.pid).children()
     adding.kill()

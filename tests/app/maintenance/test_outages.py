@@ -16,7 +16,7 @@ from retrieval.index.server import ServerEngine
 from store.documents import Scope
 from tests.app.access.serving import client_of
 from tests.holdings import is_settled
-from tests.running import ended, open_home, prose_pdf, run_exhibit, served, suspend, until
+from tests.running import ended, open_home, prose_pdf, run_exhibit, served, suspend, until, upload
 from tests.scripted_model import Drop, ScriptedModel
 
 SEARCH = {"query": "spare rotors"}
@@ -48,10 +48,15 @@ def writes_refused(server):
 def test_a_full_disk_refuses_uploads_and_only_delays_what_was_accepted(home):
     with served(home, log_level="error") as client:
         client.get("/readyz").raise_for_status()
+        upload(client, prose_pdf("This one starts the workers."))
+        until(lambda: not client.get("/v1/jobs").json()["items"])
+        reader = max(psutil.Process(client.process.pid).children(), key=psutil.Process.create_time)
+        reader.suspend()  # so that the next document cannot be done before the disk fills
         accepted = send(client, *(f"Depot {n} keeps spare rotors." for n in range(3))).json()
         path = f"/v1/documents/{accepted['id']}"
-        until(lambda: client.get(f"{path}/pages").json()["items"])
+        until(lambda: client.get(path).json()["status"] == "processing")
         with writes_refused(client.process):
+            reader.resume()
             refusal = send(client, "One more.")
             assert (refusal.status_code, "room" in refusal.json()["mend"]) == (503, True)
             assert client.post("/v1/search", json=SEARCH).json()["hits"]
