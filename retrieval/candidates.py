@@ -4,7 +4,16 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from retrieval.index.engine import DENSE, PAGE_BM25, PASSAGE_BM25, Engine, Match, Probe, Where
+from retrieval.index.engine import (
+    DENSE,
+    PAGE_BM25,
+    PAGE_IMAGE,
+    PASSAGE_BM25,
+    Engine,
+    Match,
+    Probe,
+    Where,
+)
 from retrieval.points import page_after, unpack_terms
 from retrieval.query import Query
 from retrieval.references import STATEMENT_MARKS
@@ -14,6 +23,7 @@ DEPTH = 40  # of each first-round list
 PAGES = 20
 STATEMENT_PAGES = 4
 CONTINUED = 3  # of the best pages, the next page is a candidate too
+SURE_IMAGES = 5
 PARTS_A_PAGE = 40
 RRF_K = 10
 # Past this many documents, their own statistics are costly and little unlike the index's.
@@ -31,6 +41,7 @@ class Sought:
     where: Where
     likeliest: Sequence[str] = ()  # documents, whose pages others must not crowd out
     pages: int = PAGES
+    image: list[list[float]] | None = None  # the query, for the page model
 
 
 @dataclass(frozen=True)
@@ -39,6 +50,7 @@ class Candidates:
     bm25: dict[int, float]  # by point
     page_bm25: dict[str, float]
     marks: dict[str, set[int]]  # by page
+    page_image: dict[str, float]
 
 
 def gather(engine: Engine, index: str, sought: Sought, wanted: int) -> Candidates:
@@ -47,17 +59,21 @@ def gather(engine: Engine, index: str, sought: Sought, wanted: int) -> Candidate
     corpus = {"document": documents} if 0 < len(documents) <= MAX_OWN_CORPUS else None
     lists = _first_lists(engine, index, sought, corpus, max(DEPTH, wanted))
     pages = _fuse(lists, max(sought.pages, wanted))
-    pages = list(dict.fromkeys([*pages, *(page_after(page) for page in pages[:CONTINUED])]))
+    pages += [page_after(page) for page in pages[:CONTINUED]]
+    if sought.image:  # a drawing may be in no other list, and fusion would leave it out
+        pages += [payload["page"] for _, _, payload in lists[-1][:SURE_IMAGES]]
+    pages = list(dict.fromkeys(pages))
     if not pages:
-        return Candidates([], {}, {}, {})
+        return Candidates([], {}, {}, {}, {})
     there = {"page": pages} | ({"kind": where["kind"]} if "kind" in where else {})
     most = len(pages) * PARTS_A_PAGE
-    parts, lexical, by_page = engine.search(
+    parts, lexical, by_page, *by_image = engine.search(
         index,
         [
             Probe(DENSE, sought.vector, most, there, None, PART_FIELDS),
             Probe(PASSAGE_BM25, query.terms, most, there, corpus),
             Probe(PAGE_BM25, query.terms, len(pages), there, corpus, PAGE_FIELDS),
+            *_by_image(sought, len(pages), there),
         ],
     )
     marked = (match for some in (*lists, by_page) for match in some if "marks" in match[2])
@@ -66,6 +82,7 @@ def gather(engine: Engine, index: str, sought: Sought, wanted: int) -> Candidate
         {point: score for point, score, _ in lexical},
         {payload["page"]: score for _, score, payload in by_page},
         {match[2]["page"]: _marks(match) for match in marked},
+        {payload["page"]: score for some in by_image for _, score, payload in some},
     )
 
 
@@ -92,10 +109,14 @@ def _first_lists(
         Probe(PAGE_BM25, ties | marks, count, among, corpus, PAGE_FIELDS)
         for marks, count, among in named
     ]
-    lists = engine.search(index, [*by_mark, *probes])
+    lists = engine.search(index, [*by_mark, *probes, *_by_image(sought, depth, where)])
     for at, (marks, _, _) in enumerate(named):
         lists[at] = [match for match in lists[at] if marks.keys() & _marks(match)]
     return lists
+
+
+def _by_image(sought: Sought, count: int, where: Where) -> list[Probe]:
+    return [Probe(PAGE_IMAGE, sought.image, count, where, None, ["page"])] if sought.image else []
 
 
 def _marks(page: Match) -> set[int]:

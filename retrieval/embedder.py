@@ -88,10 +88,14 @@ class TransformerEncoder:
         return np.asarray(vectors, np.float32)
 
 
-def load_transformer(kind: str, name: str) -> Any:
+def place_and_revision(name: str) -> tuple[str, str | None]:
     """A name on the hub may end in `@` and a commit."""
     pinned = re.fullmatch(r"(.+)@([0-9a-f]{40})", name)
-    place, revision = pinned.groups() if pinned else (name, None)
+    return (pinned[1], pinned[2]) if pinned else (name, None)
+
+
+def load_transformer(kind: str, name: str) -> Any:
+    place, revision = place_and_revision(name)
     try:
         model_class = getattr(import_module("sentence_transformers"), kind)
     except ImportError as error:

@@ -104,6 +104,11 @@ def features(query: Query, found: Candidates) -> dict[str, Column]:
         "first_page": np.array([page.endswith("/1") for page in parts.pages], float),
         **_statements(query, found, parts, is_table),
     }
+    if found.page_image:
+        least = min(found.page_image.values())
+        of_pages["page_image"] = _of_best(
+            [found.page_image.get(p, least) - least for p in parts.pages]
+        )
     return {
         "meaning": meaning,
         "meaning_lead": (meaning - meaning.mean()) / (meaning.std() + LEAST_SPREAD) / 4,

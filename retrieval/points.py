@@ -33,15 +33,20 @@ def page_key(document_id: str, page: int) -> str:
     return f"{document_id}/{page}"
 
 
-def page_after(key: str) -> str:
+def page_of(key: str) -> tuple[str, int]:
     document_id, page = key.split("/")
-    return page_key(document_id, int(page) + 1)
+    return document_id, int(page)
+
+
+def page_after(key: str) -> str:
+    document_id, page = page_of(key)
+    return page_key(document_id, page + 1)
 
 
 def page_points(
     document: Document, page: Page, parts: Sequence[Part], vectors: Sequence[Vectors]
 ) -> list[IndexPoint]:
-    """A point for each part, and one for their page: evidence is often spread over a page."""
+    """A point for each part, and then one for their page: evidence is often spread over a page."""
     key = page_key(document.id, page.number)
     place = {"collection": document.collection, "document": document.id, "page": key}
     points, on_page = [], []

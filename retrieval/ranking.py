@@ -8,6 +8,7 @@ import numpy as np
 
 from retrieval.candidates import Candidates
 from retrieval.features import features
+from retrieval.points import page_of
 from retrieval.query import Query
 
 # Fitted by `benchmarks/answering/ranking.py`.
@@ -30,6 +31,8 @@ WEIGHTS: Mapping[str, float] = {
     "statement": 0.83,
     "statement_asked": 0.48,
 }
+# Not fitted, since no trained page model could be had. It counts as much as a page's words.
+PAGE_IMAGE_WEIGHT = 1.1
 # Taken off for each better hit on the same page, so that the first hits cover several pages.
 CROWDING = 0.05
 # The best element of the page after the first hit's makes up this share of its gap to that hit.
@@ -50,22 +53,23 @@ def rank(query: Query, found: Candidates, bonus: Mapping[str, float]) -> list[Ra
     if not found.parts:
         return []
     columns = features(query, found)
-    terms = np.column_stack([columns[name] for name in WEIGHTS]) * list(WEIGHTS.values())
+    weights = {**WEIGHTS, "page_image": PAGE_IMAGE_WEIGHT} if found.page_image else WEIGHTS
+    terms = np.column_stack([columns[name] for name in weights]) * list(weights.values())
     scored = zip(terms.sum(axis=1).tolist(), terms.tolist(), found.parts, strict=True)
     ranked: dict[str, Ranked] = {}
     on_page: Counter[str] = Counter()
     for score, own, (_, _, part) in sorted(scored, key=lambda each: (-each[0], each[2][0])):
         if part["element"] in ranked:
             continue
-        document_id, page = part["page"].split("/")
+        document_id, page = page_of(part["page"])
         crowding, steered = -CROWDING * on_page[part["page"]], bonus.get(document_id, 0.0)
         on_page[part["page"]] += 1
-        because = dict(zip(WEIGHTS, own, strict=True), crowding=crowding, company_and_year=steered)
+        because = dict(zip(weights, own, strict=True), crowding=crowding, company_and_year=steered)
         ranked[part["element"]] = Ranked(
             part["element"],
             part["part"],
             document_id,
-            int(page),
+            page,
             score + crowding + steered,
             because,
         )

@@ -8,8 +8,9 @@ from pathlib import Path
 
 from language.decoding import decoded
 from language.glossary import Glossary, glossary_with
+from language.questions import without_instructions
 from language.text import terms
-from retrieval import cross_encoder
+from retrieval import cross_encoder, page_images
 from retrieval.candidates import PAGES, Sought, gather
 from retrieval.embedder import embed, encoder
 from retrieval.index.engine import Engine, Where
@@ -100,7 +101,11 @@ class Searcher:
     def _passes(self, version: Version, search: Search, where: Where) -> list[_Pass]:
         """The documents of a company that is named get a pass of their own. The rest of the scope
         is searched as well, since another document may speak of that company."""
-        glossary = self.glossary()
+        glossary, image = self.glossary(), None
+        if version.page_model:
+            page_images.check_page_dimension(version)
+            asked = without_instructions(search.query)
+            image = page_images.of_query(version.page_model, asked).tolist()
 
         def over(
             where: Where, question: str, bonus: Mapping[str, float], pages: int = PAGES
@@ -109,7 +114,7 @@ class Searcher:
             vector = list(_query_vector(version.embedder, query.text))
             most = max(bonus.values(), default=0.0)
             likeliest = [document for document in bonus if bonus[document] == most]
-            return _Pass(Sought(query, vector, where, likeliest, pages), bonus)
+            return _Pass(Sought(query, vector, where, likeliest, pages, image), bonus)
 
         question = spelled_out(self.store.hits, search.query, search.scope, glossary)
         steering = steer(self.store.hits, question, search.scope)

@@ -23,6 +23,12 @@ class Version:
     dimension: int
     config: DescriptionConfig
     turn: int = 0  # the order in which versions became active; 0 if it never did
+    page_model: str = ""  # for page images; empty if they are not searched
+    page_dimension: int = 0
+
+    @property
+    def dimensions(self) -> tuple[int, int]:
+        return self.dimension, self.page_dimension
 
     @property
     def index_name(self) -> str:

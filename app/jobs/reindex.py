@@ -62,7 +62,7 @@ class Build:
     def fill(self) -> None:
         """Until the index holds exactly the points that SQL says it should."""
         version, run = self.version, self.run
-        self._exhibit.engine.create(version.index_name, version.dimension)
+        self._exhibit.engine.create(version.index_name, *version.dimensions)
         planned = make_plan(self._exhibit, run.order, run.config).model_calls if run.config else 0
         budget = Budget(self._exhibit, self._job.id, run.max_calls, planned)
 

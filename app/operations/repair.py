@@ -47,7 +47,7 @@ def repair(exhibit: Exhibit, report: Report) -> list[str]:
 def rebuild_index(exhibit: Exhibit, version: Version, leaving_out: Set[str] = frozenset()) -> None:
     """From the stored descriptions and vectors, with no model call."""
     exhibit.engine.drop(version.index_name)
-    exhibit.engine.create(version.index_name, version.dimension)
+    exhibit.engine.create(version.index_name, *version.dimensions)
     held = exhibit.store.versions.indexed(version.id).keys() - leaving_out
     with ThreadPoolExecutor(DOCUMENTS_AT_ONCE) as pool:
         list(pool.map(lambda key: _index_again(exhibit, version, key), held))

@@ -92,6 +92,6 @@ def clear_remains(
                 exhibit.engine.delete(version.index_name, document_id)
     for version in versions if erase else ():
         with suppress(Damaged):
-            exhibit.engine.erase_deleted(version.index_name, version.dimension)
+            exhibit.engine.erase_deleted(version.index_name, *version.dimensions)
     for document_id in done if forgotten else ():
         store.files.cleared(document_id)

@@ -74,7 +74,7 @@ def writable_version(exhibit: Exhibit) -> Version:
         version = exhibit.store.versions.first(embedder, dimension, current_config(exhibit))
     check_dimension(version)
     if exhibit.store.versions.is_empty(version.id):
-        exhibit.engine.create(version.index_name, version.dimension)
+        exhibit.engine.create(version.index_name, *version.dimensions)
         if (config := current_config(exhibit)) != version.config:  # there is nothing to re-index
             exhibit.store.versions.configure(version.id, config)
             version = replace(version, config=config)

@@ -52,12 +52,12 @@ class EdgeEngine:
         for unfinished in folder.glob("*.*"):
             shutil.rmtree(unfinished, ignore_errors=True)
 
-    def create(self, name: str, dimension: int) -> None:
+    def create(self, name: str, dimension: int, page_dimension: int = 0) -> None:
         with self._writing, _reported():
             if (self._folder / name).exists():
                 return
             draft = self._folder / f"{name}.new"
-            _new_shard(draft, dimension).close()
+            _new_shard(draft, shard_config(dimension, page_dimension)).close()
             draft.rename(self._folder / name)
 
     def drop(self, name: str) -> None:
@@ -112,13 +112,13 @@ class EdgeEngine:
                 shutil.copytree(self._folder / name, copy)
             self._build_graph(copy, points)
 
-    def erase_deleted(self, name: str, dimension: int) -> None:
+    def erase_deleted(self, name: str, dimension: int, page_dimension: int = 0) -> None:
         """Deleted points stay in the log and in freed space, so the rest move to new files."""
         with self._replacing:
             if not (erased := _unerased(self._folder / name)):
                 return
             with self._replaced(name, erased) as copy:
-                points = self._copy_points(name, dimension, copy)
+                points = self._copy_points(name, shard_config(dimension, page_dimension), copy)
                 if points >= OPTIMISE_AFTER:
                     self._build_graph(copy, points)
 
@@ -145,8 +145,8 @@ class EdgeEngine:
             self._missed.pop(name, None)
             shutil.rmtree(copy, ignore_errors=True)
 
-    def _copy_points(self, name: str, dimension: int, folder: Path) -> int:
-        copy, offset = _new_shard(folder, dimension), None
+    def _copy_points(self, name: str, config: edge.EdgeConfig, folder: Path) -> int:
+        copy, offset = _new_shard(folder, config), None
         try:
             while True:
                 with self._shard(name) as shard:
@@ -212,11 +212,11 @@ class EdgeEngine:
             yield self._shards[name]
 
 
-def _new_shard(folder: Path, dimension: int) -> edge.EdgeShard:
+def _new_shard(folder: Path, config: edge.EdgeConfig) -> edge.EdgeShard:
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
     require_room(folder)
-    shard = edge.EdgeShard.create(str(folder), shard_config(dimension))
+    shard = edge.EdgeShard.create(str(folder), config)
     for field in FILTER_FIELDS:
         schema = edge.KeywordIndexParams(enable_hnsw=field == "collection")
         shard.update(edge.UpdateOperation.create_field_index(field, schema))

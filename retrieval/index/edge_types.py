@@ -8,17 +8,31 @@ from retrieval.bm25 import Sparse
 from retrieval.index.engine import (
     DENSE,
     PAGE_BM25,
+    PAGE_IMAGE,
     PASSAGE_BM25,
     IndexPoint,
     Probe,
     Where,
 )
 
+# Building one would take a MaxSim of two pages for each step. The other two numbers go unused.
+NO_GRAPH = edge.HnswIndexConfig(m=0, payload_m=0, ef_construct=100, full_scan_threshold=10_000)
 
-def shard_config(dimension: int) -> edge.EdgeConfig:
+
+def shard_config(dimension: int, page_dimension: int) -> edge.EdgeConfig:
     bm25 = edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)
+    vectors = {DENSE: edge.EdgeVectorParams(dimension, edge.Distance.Dot)}
+    if page_dimension:
+        vectors[PAGE_IMAGE] = edge.EdgeVectorParams(
+            page_dimension,
+            edge.Distance.Dot,
+            on_disk=True,
+            multivector_config=edge.MultiVectorConfig(edge.MultiVectorComparator.MaxSim),
+            datatype=edge.VectorStorageDatatype.Float16,
+            hnsw_config=NO_GRAPH,
+        )
     return edge.EdgeConfig(
-        vectors={DENSE: edge.EdgeVectorParams(dimension, edge.Distance.Dot)},
+        vectors=vectors,
         sparse_vectors={PASSAGE_BM25: bm25, PAGE_BM25: bm25},
         max_search_threads=1,
     )
@@ -30,9 +44,7 @@ def _sparse(vector: Sparse) -> edge.SparseVector:
 
 def edge_point(point: IndexPoint) -> edge.Point:
     vectors: dict[str, Any] = {name: _sparse(vector) for name, vector in point.sparse.items()}
-    if point.dense is not None:
-        vectors[DENSE] = point.dense
-    return edge.Point(point.id, vectors, point.payload)
+    return edge.Point(point.id, vectors | point.dense_vectors, point.payload)
 
 
 def conditions(where: Where) -> list[Any]:

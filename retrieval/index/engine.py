@@ -10,6 +10,7 @@ from store.errors import Damaged
 DENSE = "dense"
 PASSAGE_BM25 = "passage"
 PAGE_BM25 = "page"
+PAGE_IMAGE = "image"  # many vectors for a page, compared by MaxSim with no graph
 FILTER_FIELDS = ("collection", "document", "kind", "page")
 
 Where = Mapping[str, Sequence[str]]  # each field must have one of its values
@@ -22,12 +23,17 @@ class IndexPoint:
     payload: Payload
     sparse: dict[str, Sparse]
     dense: list[float] | None = None
+    image: list[list[float]] | None = None
+
+    @property
+    def dense_vectors(self) -> dict[str, Any]:
+        return {name: v for name, v in ((DENSE, self.dense), (PAGE_IMAGE, self.image)) if v}
 
 
 @dataclass(frozen=True)
 class Probe:
     using: str
-    vector: list[float] | Sparse
+    vector: list[float] | list[list[float]] | Sparse
     limit: int
     where: Where = field(default_factory=dict)
     corpus: Where | None = None  # the points that IDF is counted over; None is all of them
@@ -38,8 +44,8 @@ Match = tuple[int, float, Payload]  # id, score and the fields asked for
 
 
 class Engine(Protocol):
-    def create(self, name: str, dimension: int) -> None:
-        """Does nothing if the index is there."""
+    def create(self, name: str, dimension: int, page_dimension: int = 0) -> None:
+        """Does nothing if the index is there. With no `page_dimension` it takes no images."""
 
     def drop(self, name: str) -> None: ...
 
@@ -60,7 +66,7 @@ class Engine(Protocol):
     def optimise(self, name: str) -> None:
         """Build the graph that keeps a large index quick. Searches and writes go on."""
 
-    def erase_deleted(self, name: str, dimension: int) -> None:
+    def erase_deleted(self, name: str, dimension: int, page_dimension: int = 0) -> None:
         """Leave nothing of deleted documents in the index's files. Searches and writes go on."""
 
     def close(self) -> None: ...

@@ -16,6 +16,7 @@ from retrieval.index.engine import (
     DENSE,
     FILTER_FIELDS,
     PAGE_BM25,
+    PAGE_IMAGE,
     PASSAGE_BM25,
     IndexPoint,
     Match,
@@ -47,16 +48,24 @@ class ServerEngine:
         )
         return cls(client)
 
-    def create(self, name: str, dimension: int) -> None:
+    def create(self, name: str, dimension: int, page_dimension: int = 0) -> None:
         """It also finishes a creation that was cut short."""
         bm25 = models.SparseVectorParams(modifier=models.Modifier.IDF)
+        vectors = {DENSE: models.VectorParams(size=dimension, distance=models.Distance.DOT)}
+        if page_dimension:
+            vectors[PAGE_IMAGE] = models.VectorParams(
+                size=page_dimension,
+                distance=models.Distance.DOT,
+                on_disk=True,
+                multivector_config=models.MultiVectorConfig(
+                    comparator=models.MultiVectorComparator.MAX_SIM
+                ),
+                datatype=models.Datatype.FLOAT16,
+                hnsw_config=models.HnswConfigDiff(m=0, payload_m=0),
+            )
         with self._reported():
             if name not in self.names():
-                self._client.create_collection(
-                    name,
-                    {DENSE: models.VectorParams(size=dimension, distance=models.Distance.DOT)},
-                    {PASSAGE_BM25: bm25, PAGE_BM25: bm25},
-                )
+                self._client.create_collection(name, vectors, {PASSAGE_BM25: bm25, PAGE_BM25: bm25})
             for field in set(FILTER_FIELDS) - set(self._client.get_collection(name).payload_schema):
                 self._client.create_payload_index(name, field, models.PayloadSchemaType.KEYWORD)
 
@@ -103,7 +112,7 @@ class ServerEngine:
     def optimise(self, name: str) -> None:
         """A server does this by itself."""
 
-    def erase_deleted(self, name: str, dimension: int) -> None:
+    def erase_deleted(self, name: str, dimension: int, page_dimension: int = 0) -> None:
         """A server vacuums its own files."""
 
     def close(self) -> None:
@@ -139,8 +148,7 @@ def _sparse(vector: Sparse) -> models.SparseVector:
 
 def _point(point: IndexPoint) -> models.PointStruct:
     vectors: dict[str, Any] = {name: _sparse(vector) for name, vector in point.sparse.items()}
-    if point.dense is not None:
-        vectors[DENSE] = point.dense
+    vectors |= point.dense_vectors
     return models.PointStruct(id=point.id, vector=vectors, payload=point.payload)
 
 

@@ -34,8 +34,8 @@ class SharedEngine:
         self._owner: _Owner | None = None
         self._idle: list[Connection] = []
 
-    def create(self, name: str, dimension: int) -> None:
-        self._call("create", name, dimension)
+    def create(self, name: str, dimension: int, page_dimension: int = 0) -> None:
+        self._call("create", name, dimension, page_dimension)
 
     def drop(self, name: str) -> None:
         self._call("drop", name)
@@ -61,8 +61,8 @@ class SharedEngine:
     def optimise(self, name: str) -> None:
         self._call("optimise", name, seconds=REWRITE_SECONDS)
 
-    def erase_deleted(self, name: str, dimension: int) -> None:
-        self._call("erase_deleted", name, dimension, seconds=REWRITE_SECONDS)
+    def erase_deleted(self, name: str, dimension: int, page_dimension: int = 0) -> None:
+        self._call("erase_deleted", name, dimension, page_dimension, seconds=REWRITE_SECONDS)
 
     def close(self) -> None:
         with self._electing:

@@ -127,6 +127,8 @@ class VersionRow(SQLModel, table=True):
     state: str
     embedder: str
     dimension: int
+    page_model: str = ""
+    page_dimension: int = 0
     config: bytes
     turn: int = 0  # the order in which versions became active; 0 if it never did
     created_at: datetime = moment()

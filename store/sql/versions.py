@@ -95,6 +95,8 @@ class Versions:
                     state="building",
                     embedder=new.embedder,
                     dimension=new.dimension,
+                    page_model=new.page_model,
+                    page_dimension=new.page_dimension,
                     config=pack(new.config),
                 )
                 session.add(row)
@@ -155,4 +157,13 @@ def _lacking(session: Session, version_id: int) -> list[str]:
 def _version(row: VersionRow) -> Version:
     assert row.id is not None
     state = cast(VersionState, row.state)
-    return Version(row.id, state, row.embedder, row.dimension, _config(row.config), row.turn)
+    return Version(
+        row.id,
+        state,
+        row.embedder,
+        row.dimension,
+        _config(row.config),
+        row.turn,
+        row.page_model,
+        row.page_dimension,
+    )

@@ -6,15 +6,20 @@ import os
 import random
 import socket
 import uuid
+from dataclasses import replace
 
+import numpy as np
 import pytest
 from qdrant_client import QdrantClient
 from rank_bm25 import BM25Okapi
 
+from language.glossary import Glossary
 from retrieval import bm25
-from retrieval.index.engine import DENSE, PAGE_BM25, PASSAGE_BM25, IndexPoint, Probe
+from retrieval.candidates import Sought, gather
+from retrieval.index.engine import DENSE, PAGE_BM25, PAGE_IMAGE, PASSAGE_BM25, IndexPoint, Probe
 from retrieval.index.server import ServerEngine
 from retrieval.index.shared import SharedEngine
+from retrieval.query import parse_query
 from store.errors import Damaged, Unavailable
 from tests.app.bulk.site import Reply, Site
 
@@ -62,6 +67,37 @@ def test_nearest_come_first_with_the_fields_asked_for(engine, index):
         (2**62, pytest.approx(0.8), {"kind": "text"}),
         (1, pytest.approx(0.6), {"kind": "text"}),
     ]
+
+
+def test_page_images_are_scored_by_maxsim_and_outlast_an_erasure(engine):
+    name, chance = f"test-{uuid.uuid4().hex}", np.random.default_rng(0)
+    asked, *pages = (chance.normal(size=(rows, 8)) / 3 for rows in (5, 1, 40, 17, 9))
+    engine.create(name, 2, 8)
+    engine.upsert(
+        name, [replace(point(n, "ab"[n == 3]), image=p.tolist()) for n, p in enumerate(pages)]
+    )
+    engine.upsert(name, [point(9)])
+    engine.delete(name, "b")
+    engine.erase_deleted(name, 2, 8)
+    [matches] = engine.search(name, [Probe(PAGE_IMAGE, asked.tolist(), 9)])
+    engine.drop(name)
+    plain = {n: (asked @ page.T).max(axis=1).sum() for n, page in enumerate(pages[:3])}
+    assert {n: score for n, score, _ in matches} == pytest.approx(plain, abs=0.01)
+
+
+def test_a_page_that_only_its_image_finds_is_a_candidate(engine):
+    name, query = f"test-{uuid.uuid4().hex}", parse_query("flange", Glossary(""))
+    engine.create(name, 2, 2)
+    for n in range(1, 61):
+        is_drawing, words = n == 60, dict.fromkeys(query.terms, 1 + 1 / n)
+        payload = {"page": f"a/{n}", "marks": ""}
+        sparse = {} if is_drawing else {PASSAGE_BM25: words, PAGE_BM25: words}
+        image = [[1.0, 0.0]] if is_drawing else [[0.5 / n, 0.0]]
+        engine.upsert(name, [IndexPoint(n, payload, sparse, [1 / n, 0.0], image)])
+    sought = Sought(query, [1.0, 0.0], {}, image=[[1.0, 0.0]])
+    scores = gather(engine, name, sought, 10).page_image
+    engine.drop(name)
+    assert max(scores, key=scores.get) == "a/60"
 
 
 def test_filters_combine(engine, index):

@@ -39,6 +39,9 @@ def reindex(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Only show the plan.")] = False,
     document: InDocuments = None,
     embedder: Annotated[str | None, typer.Option(help="Change to this embedder.")] = None,
+    page_model: Annotated[
+        str | None, typer.Option(help="Also search page images, with this model; '' stops.")
+    ] = None,
     rebuild: Annotated[
         bool, typer.Option("--rebuild", help="Remake a lost index, with no model call.")
     ] = False,
@@ -59,7 +62,7 @@ def reindex(
     from evaluation.questions import read_questions
 
     with open_exhibit() as exhibit:
-        order = ReindexOptions(scope_of(exhibit, document).documents, embedder, rebuild)
+        order = ReindexOptions(scope_of(exhibit, document).documents, embedder, rebuild, page_model)
         plan = plan_reindex(exhibit, order)
         (complain if as_json else say)(_in_words(plan))
         if dry_run:
@@ -93,7 +96,8 @@ def list_versions() -> None:
 
     with open_exhibit() as exhibit:
         for each in all_versions(exhibit):
-            say(f"{each.id:>3}  {each.state:<9} {each.embedder}  {each.config.model or 'no model'}")
+            models = [each.embedder, each.config.model or "no model", each.page_model]
+            say(f"{each.id:>3}  {each.state:<9} {'  '.join(models)}".rstrip())
 
 
 @versions.command()
@@ -159,6 +163,11 @@ def _in_words(plan: Plan) -> str:
         f"{plan.descriptions:,} descriptions, at most {plan.embeddings:,} embeddings, "
         f"{plan.model_calls:,} model calls."
     )
+    if plan.page_bytes:
+        lines.append(
+            f"{plan.page_images:,} page images to encode: about {plan.page_seconds:,.0f} s, and "
+            f"{plan.page_bytes / 1e6:,.1f} MB more on disk."
+        )
     if plan.tokens is None:
         lines.append(
             "No call has been made yet to estimate from; `exhibit prompts try` makes some."

@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.exhibit import Exhibit, worker_exhibit
+from app.jobs.pipeline.page_vectors import with_page_vectors
 from app.use_cases.index_versions import config_for_new, model_key, writable_version
 from ingest.descriptions import parts_of
 from language.text import clean
@@ -38,7 +39,10 @@ def index_document(
     revision = exhibit.store.documents.source(document_id).revision
     kept: list[int] = []
     try:
-        for points in _prepared(exhibit, version, document, config):
+        prepared = _prepared(exhibit, version, document, config)
+        if version.page_model:
+            prepared = with_page_vectors(exhibit.store, version, prepared)
+        for points in prepared:
             exhibit.engine.upsert(version.index_name, points)
             kept += [point.id for point in points]
         exhibit.engine.delete(version.index_name, document_id, keep=kept)

@@ -1,4 +1,4 @@
-"""What a re-index would redo, and at what cost. It is worked out from counts, with no page read."""
+"""What a re-index would redo, and at what cost. It is worked out from counts, with no PDF read."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -22,6 +22,7 @@ class ReindexOptions:
     documents: list[str] | None = None
     embedder: str | None = None
     rebuild: bool = False  # the index alone, from the descriptions and vectors that are stored
+    page_model: str | None = None  # None keeps the active version's, and an empty name drops it
 
     def covers(self, document_id: str) -> bool:
         """Whether the document's descriptions are to be brought up to date."""
@@ -39,10 +40,18 @@ class Plan:
     tokens: int | None = 0
     seconds: float | None = 0.0
     cost: float | None = 0.0
+    # For the page model, going by one page.
+    page_images: int = 0
+    page_seconds: float = 0.0
+    page_bytes: int = 0
 
 
 def wanted_embedder(exhibit: Exhibit, order: ReindexOptions, active: Version) -> str:
     return order.embedder or exhibit.settings.embedder or active.embedder
+
+
+def wanted_page_model(order: ReindexOptions, active: Version) -> str:
+    return active.page_model if order.page_model is None else order.page_model.strip()
 
 
 def wanted_config(
@@ -98,6 +107,10 @@ def make_plan(
         plan.documents += bool(why) or embedder != active.embedder
     plan.reasons = [f"{why} ({n} document{'s' * (n != 1)})" for why, n in sorted(reasons.items())]
     plan.reasons += _reasons_in_index(exhibit, order, active, embedder)
+    if (page_model := wanted_page_model(order, active)) != active.page_model:
+        was, now = active.page_model or "none", page_model or "none"
+        plan.reasons.append(f"the page model changed from {was} to {now}")
+        plan.documents = len(held)
     if plan.model_calls:
         _estimate(exhibit, plan)
     return plan

@@ -8,9 +8,17 @@ from pydantic import TypeAdapter
 from app.exhibit import Exhibit
 from app.use_cases.index_versions import current_config
 from app.use_cases.reindex.comparison import check_questions
-from app.use_cases.reindex.plan import Plan, ReindexOptions, make_plan, wanted_embedder
+from app.use_cases.reindex.page_cost import add_page_cost
+from app.use_cases.reindex.plan import (
+    Plan,
+    ReindexOptions,
+    make_plan,
+    wanted_embedder,
+    wanted_page_model,
+)
 from evaluation.questions import Question
 from retrieval.embedder import encoder
+from retrieval.page_images import dimension_of
 from store.documents import Scope
 from store.errors import Conflict
 from store.sql.jobs import Job, new_job
@@ -44,7 +52,10 @@ def retired(exhibit: Exhibit) -> list[int]:
 def plan_reindex(exhibit: Exhibit, order: ReindexOptions) -> Plan:
     for document_id in order.documents or ():
         exhibit.store.documents.get(document_id)
-    return make_plan(exhibit, order)
+    plan, active = make_plan(exhibit, order), exhibit.store.versions.active()
+    if plan.reasons and active and (page_model := wanted_page_model(order, active)):
+        add_page_cost(exhibit.store, plan, page_model)
+    return plan
 
 
 def start_reindex(
@@ -69,11 +80,14 @@ def start_reindex(
         return plan, store.jobs.add(nothing).id
     config, embedder = current_config(exhibit), wanted_embedder(exhibit, order, active)
     partial = order.rebuild or order.documents is not None
+    page_model = wanted_page_model(order, active)
     new = replace(
         active,
         embedder=embedder,
         dimension=encoder(embedder).dimension,
         config=active.config if partial else config,
+        page_model=page_model,
+        page_dimension=dimension_of(page_model) if page_model else 0,
     )
     run = Run(order, config, max_calls, store.documents.ids(Scope()), list(questions), switch)
     return plan, _queue(exhibit, run, new)
