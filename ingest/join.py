@@ -16,6 +16,7 @@ from ingest.layout.captions import (
     with_titles,
     with_unit_lines,
 )
+from ingest.layout.nearby import Nearby
 from ingest.layout.notes import PageNotes
 from ingest.layout.outline import CONTINUED, Outline
 from ingest.layout.passages import continues, cut_to_length, passage_markdown
@@ -150,9 +151,10 @@ def _with_title(blocks: list[Block]) -> list[Block]:
 
 def _grouped(blocks: list[Block], linked: bool) -> list[list[Block]]:
     groups: list[list[Block]] = []
+    page = Nearby(blocks)
     for block in blocks:
         prose = groups and _kind(groups[-1][-1]) == _kind(block) == "text"
-        if prose and continues(groups[-1], block, blocks):
+        if prose and continues(groups[-1], block, page):
             groups[-1].append(block)
         elif _kind(block) != "text":
             headings = [] if linked or not block.caption else _last_headings(groups, block.caption)

@@ -9,6 +9,7 @@ import numpy as np
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.graphics import SPECK
+from ingest.layout.nearby import Nearby
 from ingest.layout.parts import Region, gap, rows_of, share_inside, shared_height, shared_width
 from ingest.layout.prose import SOURCE, caption_kind, is_prose
 from store.geometry import Rect
@@ -37,7 +38,7 @@ def whole_figures(
             _take_notes(figure, others, figures)
     figures = _merged(figures, [], lambda a, b: _nested(a.box, b.box))
     figures = [f for f in figures if f.lines or max(f.box.width, f.box.height) > SPECK]
-    exhibits = figures + [region for region in others if region.role == "table"]
+    exhibits = Nearby(figures + [region for region in others if region.role == "table"])
     return [part for region in others for part in _round_about(region, exhibits)] + figures
 
 
@@ -78,9 +79,9 @@ def _widest_channel(canvas: Canvas, area: Rect) -> tuple[float, float]:
     return max(pairwise([area.x0, *inked.tolist(), area.x1]), key=lambda pair: pair[1] - pair[0])
 
 
-def _round_about(text: Region, figures: list[Region]) -> list[Region]:
+def _round_about(text: Region, figures: Nearby[Region]) -> list[Region]:
     """A paragraph that wraps round a figure is cut where it narrows, so its box leaves it out."""
-    for figure in figures:
+    for figure in figures.level_with(text.box):
         shared = text.box.overlap(figure.box)
         if text.role != "table" and 0.1 * text.box.area < shared < 0.9 * text.box.area:
             lines = [line for row in rows_of(text.lines) for line in row]

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 from itertools import pairwise, takewhile
 from operator import is_not
 
+from ingest.layout.nearby import Nearby
 from ingest.layout.parts import gap, shared_width
 from ingest.layout.prose import SOURCE, flow, is_unit_line, join_broken_words
 from ingest.reading import Block
@@ -40,6 +41,10 @@ class PageNotes:
         used = {*self.later, *(mark for block in self.blocks for mark in _marks_in(block))}
         prose = (block for block in self.blocks if block.role not in ("table", "figure"))
         return [note for block in prose for note in _footnotes_in(block, used)]
+
+    @cached_property
+    def _prose(self) -> Nearby[Block]:
+        return Nearby([block for block in self.blocks if block.role not in ("table", "figure")])
 
     def attach(self, element: Element, parts: Sequence[Block]) -> None:
         last = parts[-1]
@@ -85,7 +90,7 @@ class PageNotes:
     def _sources(self, exhibit: Block) -> Iterator[str]:
         """The source line just under it, and the unit line just over it."""
         over = exhibit.box.turned(exhibit.turn)
-        for block in (block for block in self.blocks if block.role not in ("table", "figure")):
+        for block in self._prose.level_with(exhibit.box.padded(NOTE_REACH)):
             box = block.box.turned(exhibit.turn)
             if shared_width(box, over) <= 0 or gap(box, over) >= NOTE_REACH:
                 continue

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from ingest.layout.parts import Region
 from ingest.layout.prose import RIGHT_TO_LEFT
+from store.geometry import Rect
 
 SLACK = 2.0  # points by which boxes may overlap and still be cut apart
 
@@ -55,13 +56,21 @@ def _cut(regions: list[Region], axis: int) -> list[list[Region]]:
 
 def _sections(bands: list[list[Region]]) -> list[list[Region]]:
     """Paragraphs that happen to end level in two columns do not end the columns."""
-    sections = [bands[0]]
-    for band in bands[1:]:
-        if len(_cut(sections[-1], 0)) > 1 and len(_cut(sections[-1] + band, 0)) > 1:
-            sections[-1] = sections[-1] + band
+    sections: list[list[Region]] = []
+    columns: list[Region] = []  # of the last section
+    for band in bands:
+        if len(columns) > 1 and len(longer := _columns(columns + band)) > 1:
+            sections[-1] += band
+            columns = longer
         else:
-            sections.append(band)
+            sections.append(list(band))
+            columns = _columns(band)
     return sections
+
+
+def _columns(regions: list[Region]) -> list[Region]:
+    """The outline of each, which cuts as all its regions would."""
+    return [Region("text", Rect.around(r.box for r in column)) for column in _cut(regions, 0)]
 
 
 def _are_rows(columns: list[list[Region]]) -> bool:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from ingest.layout.nearby import Nearby
 from ingest.layout.parts import shared_height, shared_width
 from ingest.layout.prose import BULLET, flow
 from ingest.reading import Block
@@ -32,7 +33,7 @@ def cut_to_length(block: Block) -> Iterator[Block]:
         yield replace(block, words=part, text=flow(part), box=Box.around(w.box for w in part))
 
 
-def continues(passage: Sequence[Block], block: Block, page: Sequence[Block]) -> bool:
+def continues(passage: Sequence[Block], block: Block, page: Nearby[Block]) -> bool:
     """Whether a block extends a passage: same column, no new heading, and not too long."""
     last = passage[-1]
     only_headings = all(part.role == "heading" for part in passage)
@@ -58,7 +59,8 @@ def continues(passage: Sequence[Block], block: Block, page: Sequence[Block]) -> 
         reach = max(0.03, (5 if only_headings or length < FRAGMENT else 3.5) * line)
         near = shared_width(so_far, box) > -0.02 and -line < box.y0 - so_far.y1 < reach
     own = {id(part) for part in (*passage, block)}
-    others = (other.box.turned(block.turn) for other in page if id(other) not in own)
+    level = page.level_with(Box.around(part.box for part in (*passage, block))) if near else []
+    others = (other.box.turned(block.turn) for other in level if id(other) not in own)
     return near and not any(_intrudes(other, both, so_far, box) for other in others)
 
 

@@ -21,6 +21,7 @@ from store.geometry import Rect
 SMALL_PRINT = 0.9
 CELL_PADDING = 7  # points
 MIN_ROWS = 4  # of figures, in what the network took for text
+PART_REACH = 1.3  # ems from a table to a piece of it
 BRIDGE = 3  # ems between the parts of one table, or between each and a band that parts them
 
 
@@ -43,7 +44,7 @@ def whole_tables(
     rules = [mark.box for mark in marks if mark.thin and mark.box.width > mark.box.height]
     regions = [p for r in regions for p in (side_by_side(r, rules) if r.role == "table" else [r])]
     for table in sorted((r for r in regions if r.role == "table"), key=lambda r: -r.box.area):
-        while table in regions and (part := next((r for r in regions if _part_of(table, r)), None)):
+        while table in regions and (part := _next_part(table, regions)):
             regions.remove(part)
             table.take(part)
     for table in (region for region in regions if region.role == "table"):
@@ -90,8 +91,9 @@ def _with_parts_joined(canvas: Canvas, regions: list[Region]) -> list[Region]:
     """Rows with no header of their own go on from the table above, past a band or a heading."""
     regions = list(regions)
     tables = sorted((r for r in regions if r.role == "table"), key=lambda table: table.box.y0)
+    taken: set[Region] = set()
     for at, lower in enumerate(tables):
-        over = (t for t in tables[:at] if t in regions and shared_width(t.box, lower.box) > 0)
+        over = (t for t in tables[:at] if t not in taken and shared_width(t.box, lower.box) > 0)
         upper = max(over, key=lambda table: table.box.y1, default=None)
         if not upper or abs(upper.box.x0 - lower.box.x0) > 2 * lower.size:
             continue
@@ -100,6 +102,7 @@ def _with_parts_joined(canvas: Canvas, regions: list[Region]) -> list[Region]:
         if _is_bridged(canvas, upper, between, lower) and _goes_on(canvas, upper, lower):
             for part in (*between, lower):
                 regions.remove(part)
+                taken.add(part)
                 upper.take(part)
     return regions
 
@@ -177,15 +180,22 @@ def _seen_as_tables(scan: Segmentation) -> Iterator[Rect]:
     return (box for box in scan.areas(TABLE) if scan.share(box, TABLE) > 0.75)
 
 
-def _part_of(table: Region, region: Region) -> bool:
+def _next_part(table: Region, regions: list[Region]) -> Region | None:
+    em = table.size
+    _, top, _, bottom = table.box.padded(PART_REACH * em + 1)
+    level = (region for region in regions if region.box.y1 >= top and region.box.y0 <= bottom)
+    return next((region for region in level if _part_of(table, region, em)), None)
+
+
+def _part_of(table: Region, region: Region, em: float) -> bool:
     if region is table or caption_kind(region.text):
         return False
     if region.role == "margin":  # a cell's last word may stand near the page's edge
         return share_inside(region.box, table.box) > 0.9 and not region.lines[0].turn
     if share_inside(region.box, table.box) > 0.5:
         return True
-    em, box = table.size, region.box
-    if gap(table.box, box) > 1.3 * em or region.role == "figure" or is_prose(region):
+    box = region.box
+    if gap(table.box, box) > PART_REACH * em or region.role == "figure" or is_prose(region):
         return False
     if region.role == "table":
         narrower, wider = sorted((table.box.width, box.width))
