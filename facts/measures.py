@@ -19,6 +19,7 @@ _PER_SHARE = re.compile(
     r"(?i)\bper (?:[\w-]+ ){0,2}(?:share|unit|ADS|member\w*|user|customer|subscriber|account)\b"
     r"|\bARP[UA]\b|\bEPS\b|\bprice\b"
 )
+_SHARE_CAPITAL = re.compile(r"(?i)^(?:\w+ ){1,3}(?:stock|shares)\b.{0,30}\bpar\b")
 _A_COUNT = re.compile(
     r"(?i)^\W*(?:total )?(?:number|no\.|count) of\b|\b(?:headcount|count)\b"
     r"|^\W*(?:\w+ )?(?:employees|stores)\W*$"
@@ -75,6 +76,8 @@ def measure_of(
 def _sort_of(near: Sequence[Heading]) -> str:
     """What "($ in millions)" over a table of accounts does not reach, or reaches in part."""
     own = [heading.text for heading in near[:OWN_HEADINGS]]
+    if any(map(_SHARE_CAPITAL.search, own)):
+        return ""
     if any(_PER_SHARE.search(heading.text) for heading in near):
         return "per_share"
     sorts = {"shares": _SHARES, "count": _A_COUNT, "ratio": _A_RATIO}

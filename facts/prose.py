@@ -37,13 +37,15 @@ _A_PHONE = re.compile(
     r"-]\d{2,8}){1,4}(?<=\d{3})\b"
 )
 _CLAUSE_END = re.compile(
-    r"\b(?:FY ?)?\d{2,4} ?:|[,;:(]|\.$| [–—] "
+    r"\b(?:FY ?)?\d{2,4} ?:|[,;:(]|\.$| [–—-] "
     r"|\b(?:and|or|but|while|whereas|which|compared|versus|vs|up from|down from"
     r"|due to|driven|primarily|mainly|including|respectively)\b"
 )
 _LEADS_ON = re.compile(
     r"(?i)\b(?:to|from|by|or|with|(?P<shared>of|at|was|were|is|are))\b(?: \w+ly)?\W*$"
 )
+_A_NEW_ENTRY = re.compile(r" [A-Z][a-z]+ ")
+_CUT_OFF = re.compile(r"[a-z] [$€£]?\d[\d,.]*(?<!\.)$")
 _OUT_OF = re.compile(r" (?:out )?of (?:the |our |its )?")
 _ITS_SUBJECT = re.compile(r"(?:The|Our|An?|Each) ((?:[\w-]+ ){1,3}?)(?:is|was|has|had|can|must)\b")
 _ONLY_JOINS = re.compile(r"(?:[\s,;]|and|or)*")
@@ -90,6 +92,8 @@ def sentence_facts(
         start, end = found.span()
         numbers = [n for n in numbers if n.span[1] <= start or end <= n.span[0]]
         numbers.append(Number(found[0], found.span(), ()))
+    if numbers and sentence.before and _CUT_OFF.search(text) and element.markdown.endswith(text):
+        numbers = [n for n in numbers if n.span[1] < len(text)]  # its unit is in the next column
     if not 0 < len(numbers) <= MAX_VALUES:
         return
     values = list(
@@ -176,8 +180,20 @@ def _clauses(text: str, numbers: Sequence[Number]) -> Iterator[_Value]:
         ):
             end = link.start()
             next_start = last if link["shared"] else end
+        elif (
+            not breaks
+            and stop < len(text)
+            and _A_NEW_ENTRY.match(text, last)
+            and _is_named(text[start:first])
+        ):
+            end = next_start = last
         yield _Value(number, text[start:first], text[last:end], start, end)
         start = next_start
+
+
+def _is_named(before: str) -> bool:
+    """As in a list that has lost its bullets: "Total energy 32 PJ Total water 578 ML"."""
+    return before.strip()[:1].isupper() and not _LEADS_ON.search(before[-40:])
 
 
 def _in_a_date(text: str, stop: re.Match[str]) -> bool:

@@ -11,6 +11,7 @@ from facts.headings import Heading, notes_for, read_heading, section_of, standin
 from facts.measures import Measure, measure_of
 from facts.rows import Line, read_lines, relate
 from language import standing
+from language.marks import TICK
 from language.periods import Period
 from language.units import SCALE, is_money
 from store.elements import Cell, Element, Location, Table
@@ -19,7 +20,6 @@ from store.geometry import Box
 from store.grids import body_rows
 
 LEAST_CONTENTS = 5
-TICK = "✓"
 _SCALE_IN_PROSE = re.compile(rf"(?i)(?:\S+ )?\bin {SCALE}\b(?: of (?:U\.S\. )?\w+)?")
 
 
@@ -89,7 +89,7 @@ class _Reader:
             standing="struck_out" if cell.struck else standing_of(own, notes, period, self._doc),
             basis=standing.basis_in(f"{own} {self._title_of_all}"),
             is_total=line.is_total or column.name.lower().startswith("total"),
-            is_change=is_change or bool(standing.CHANGE_ROW.fullmatch(line.name.name)),
+            is_change=is_change or _is_a_movement(line),
             notes=notes + notes_for([*line.name.marks, *self._caption.marks], element),
             support=(
                 *(() if cell.repaired else support_of(element)),
@@ -148,6 +148,13 @@ class _Reader:
                 period = period.filled_from(other)
                 dating = dating or heading
         return (period if found else None), dating
+
+
+def _is_a_movement(line: Line) -> bool:
+    under = not line.is_total and any(
+        standing.MOVEMENTS.match(each.text) for each in line.groups[-1:]
+    )
+    return under or bool(standing.CHANGE_ROW.fullmatch(line.name.name))
 
 
 def _is_a_list_of_contents(lines: Sequence[Line]) -> bool:

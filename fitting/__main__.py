@@ -11,6 +11,7 @@ from app.use_cases.index_versions import active_version
 from app.use_cases.scoped_library import ScopedLibrary
 from fitting import stages
 from fitting.alignment import word_weights
+from fitting.contests import Contest
 from fitting.examples import OPERATIONS, OWN_QUESTIONS, Example, read_examples
 from fitting.learning import fit_classifier
 from fitting.stages import Asked, Case, Trial
@@ -28,11 +29,16 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m fitting", description=__doc__)
     parser.add_argument("home", type=Path, help="the data folder")
     parser.add_argument("sets", type=Path, nargs="*", help="more questions, as JSON Lines")
+    parser.add_argument("--verifier", action="store_true", help="fine-tune it again too")
     arguments = parser.parse_args()
     examples = read_examples([*sorted(OWN_QUESTIONS.glob("*.jsonl")), *arguments.sets])
     with Exhibit(Settings(home=arguments.home)) as exhibit:
         cases = cases_of(examples, exhibit)
-        models, trials = fit(cases, [each for each in examples if not each.documents])
+        models, trials, contests = fit(cases, [each for each in examples if not each.documents])
+    if arguments.verifier:
+        from fitting.verifier import fit_verifier
+
+        models = replace(models, blend=fit_verifier(contests, trials))
     models.save()
     report(trials, models.claims)
 
@@ -50,7 +56,9 @@ def cases_of(examples: Sequence[Example], exhibit: Exhibit) -> list[Case]:
     return cases
 
 
-def fit(cases: Sequence[Case], phrasings: Sequence[Example]) -> tuple[Models, list[Trial]]:
+def fit(
+    cases: Sequence[Case], phrasings: Sequence[Example]
+) -> tuple[Models, list[Trial], list[Contest]]:
     even = word_weights([])
     labelled = [
         Asked(read_question(e.question, MADE_UP, ()).cues, e.operations, e.fold) for e in phrasings
@@ -66,18 +74,18 @@ def fit(cases: Sequence[Case], phrasings: Sequence[Example]) -> tuple[Models, li
         replace(each, operations=operations)
         for each, operations in zip(by_fold, stages.fit_operations(labelled), strict=True)
     ]
+    *trees, contests = stages.fit_matchers(cases, by_fold)
     *by_fold, models = (
         replace(each, facts=facts, sentences=sentences)
-        for each, facts, sentences in zip(
-            by_fold, *stages.fit_matchers(cases, by_fold), strict=True
-        )
+        for each, facts, sentences in zip(by_fold, *trees, strict=True)
     )
     answers, trials = stages.fit_answers(cases, by_fold)
-    return replace(models, answers=answers, claims=stages.thresholds_for(trials, PRECISION)), trials
+    claims = stages.thresholds_for(trials, PRECISION)
+    return replace(models, answers=answers, claims=claims), trials, contests
 
 
 def report(trials: Sequence[Trial], claims: Claims) -> None:
-    print(f"Each company is scored by models fitted without it. {claims}")
+    print(f"Each company is scored by trees fitted without it, and no verifier. {claims}")
     for source in dict.fromkeys(each.case.example.source for each in trials):
         own = [each for each in trials if each.case.example.source == source]
         claimed = [

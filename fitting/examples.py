@@ -87,6 +87,8 @@ class Example:
             and len(given) == len(sentences) == 1
             and not self.key_words
             and holds(" ".join(label), sentences[0])
+            # Any number of the right sentence would pass for its words.
+            and (bool(outcome.words) or holds(outcome.facts[0].printed, " ".join(label)))
         )
 
     def has_operands_of(self, outcome: Outcome) -> bool:

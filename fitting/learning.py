@@ -1,4 +1,4 @@
-"""The two learners. Both take a set of right outcomes, and raise the probability of the set."""
+"""The learners. Each takes a set of right outcomes, and raises the probability of the set."""
 
 from collections import Counter
 from collections.abc import Collection, Sequence
@@ -9,7 +9,7 @@ import lightgbm
 import numpy as np
 from scipy import optimize, sparse
 
-from generation.fitted.models import PRIOR, Classifier, Features, Floats, Trees
+from generation.fitted.models import PRIOR, Classifier, Features, Floats, Linear, Trees, rows_of
 
 LEAST_USES = 2
 RIDGE = 0.5
@@ -59,14 +59,29 @@ def fit_classifier(
     return Classifier(np.array(classes), np.array(list(known)), weights)
 
 
+def fit_linear(groups: Sequence[Group]) -> Linear:
+    names = sorted({name for group in groups for row in group.rows for name in row})
+    rows = rows_of([row for group in groups for row in group.rows], names)
+    group_of = np.repeat(np.arange(len(groups)), [len(group.rows) for group in groups])
+    right = np.concatenate([group.right for group in groups])
+
+    def loss(weights: Floats) -> float:
+        odds = np.exp(rows @ weights)
+        of_all, of_right = np.bincount(group_of, odds), np.bincount(group_of, odds * right)
+        return float(
+            np.log1p(of_all).sum()
+            - np.log(of_right[of_right > 0]).sum()
+            + RIDGE * weights @ weights
+        )
+
+    return Linear(np.array(names), optimize.minimize(loss, np.zeros(len(names))).x.round(3))
+
+
 def fit_trees(groups: Sequence[Group], how: Boosting, folds: int) -> list[Trees]:
     """One model without each fold, then one on all the groups."""
     groups = [group for group in groups if group.rows]
     names = sorted({name for group in groups for row in group.rows for name in row})
-    rows = np.array(
-        [[row.get(name, 0.0) for name in names] for group in groups for row in group.rows],
-        np.float32,
-    )
+    rows = rows_of([row for group in groups for row in group.rows], names)
     fold_of = np.array([group.fold for group in groups for _ in group.rows])
     return [
         _boosted(rows[fold_of != fold], [g for g in groups if g.fold != fold], names, how)

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from fitting.alignment import UNSEEN_WORD, Aligned, Alignment, align, word_weights
+from fitting.contests import Contest
 from fitting.examples import FOLDS, OPERATIONS, Example
 from fitting.learning import Boosting, Group, fit_classifier, fit_trees
 from generation.fitted.models import Claims, Classifier, Models, Trees
@@ -17,7 +18,8 @@ from generation.gathering import Gathered
 from generation.library import Library
 from generation.matching.features import SORTS, sort_cues, sort_of
 from generation.matching.matcher import Matcher
-from generation.plans.choosing import options_of, readings_for, weighed
+from generation.matching.pairs import Pair, pair_of
+from generation.plans.choosing import Proposal, options_of, proposals_of, readings_for, weighed
 from generation.plans.readings import LEAST_CHANCE
 from language import questions, standing
 from language.words import stems_of
@@ -90,6 +92,8 @@ class Trial:
     case: Case
     confidence: float
     right: bool
+    proposals: list[Proposal]
+    verdicts: list[bool]  # whether each of those is right
 
 
 def fit_operations(asked: Sequence[Asked]) -> list[Classifier]:
@@ -155,10 +159,11 @@ def _classifiers(asked: Sequence[Asked], classes: Sequence[str]) -> list[Classif
 
 def fit_matchers(
     cases: Sequence[Case], by_fold: Sequence[Models]
-) -> tuple[list[Trees], list[Trees]]:
-    """For facts, and for sentences."""
+) -> tuple[list[Trees], list[Trees], list[Contest]]:
+    """For facts, for sentences, and how those judge the candidates that they have not seen."""
     chance = random.Random(0)
     groups: dict[bool, list[Group]] = {False: [], True: []}
+    judged: list[tuple[bool, Group, list[Pair]]] = []
     for case in cases:
         matcher, alignment = _aligned(case, by_fold[case.example.fold], most_selectors=4)
         for each in alignment.selectors:
@@ -177,8 +182,16 @@ def fit_matchers(
                     [c.features for c in candidates],
                     [c in each.right for c in candidates],
                 )
-                groups[each.selector.quotes].append(Group(rows, right, case.example.fold, weight))
-    return fit_trees(groups[False], FACTS, FOLDS), fit_trees(groups[True], SENTENCES, FOLDS)
+                group = Group(rows, right, case.example.fold, weight)
+                groups[each.selector.quotes].append(group)
+                if candidates and (each.right or not case.example.answer):
+                    pairs = [pair_of(matcher.question, each.selector, c) for c in candidates]
+                    judged.append((each.selector.quotes, group, pairs))
+    trees = fit_trees(groups[False], FACTS, FOLDS), fit_trees(groups[True], SENTENCES, FOLDS)
+    return *trees, [
+        Contest.of(pairs, group, trees[quotes][group.fold](group.rows))
+        for quotes, group, pairs in judged
+    ]
 
 
 def fit_answers(cases: Sequence[Case], by_fold: Sequence[Models]) -> tuple[Trees, list[Trial]]:
@@ -193,7 +206,11 @@ def fit_answers(cases: Sequence[Case], by_fold: Sequence[Models]) -> tuple[Trees
     for case, options in zip(cases, choices, strict=True):
         best = next(iter(weighed(options, fitted[case.example.fold])), None)
         is_right = best is not None and case.example.is_right(best.outcome)
-        trials.append(Trial(case, best.pooled if best else 0.0, is_right))
+        proposals = proposals_of(options, case.gathered.question)
+        verdicts = [case.example.is_right(each.outcome) for each in proposals]
+        trials.append(
+            Trial(case, best.pooled if best else 0.0, is_right, list(proposals.values()), verdicts)
+        )
     return whole, trials
 
 

@@ -16,6 +16,7 @@ from store.errors import TooLarge
 
 MAX_COMPANIES = 25
 MAX_VALUES = 600  # companies times periods times the things named
+YEARS_SOUGHT = 2
 OWNERS_TRIED = 3  # when no company is named and the hits are of several
 _OF_EVERY_COMPANY = re.compile(
     r"(?i)^who(?:se)? (?:has|had|is|was|\w+ (?:more|less|the))\b|\b(?:(?:which|what|each|every"
@@ -60,7 +61,9 @@ def gather(asked: str, library: Library, models: Models) -> Gathered:
         reports = every if len(every := library.companies(None)) > 1 else {}
     _check_size(question, len(reports))
     words = question.search_words if question.words else question.text
-    search = partial(find, library, words, naming(question.words, models.computed))
+    years = [str(period.year) for period in question.periods if period.year and question.words]
+    measure = " ".join([naming(question.words, models.computed), *years[:YEARS_SOUGHT]])
+    search = partial(find, library, words, measure)
     if reports:
         everyone = [document for ids in reports.values() for document in ids]
         return Gathered(question, {name: search(ids) for name, ids in reports.items()}, everyone)

@@ -1,17 +1,21 @@
 """When no claim is made: what the reports do give, and the best places to look."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from generation.declining import Searched, evidence_only, not_found
+from generation.fitted.verifier import shipped_verifier
 from generation.gathering import Gathered
 from generation.matching.candidates import Candidate
 from generation.matching.matcher import Matcher, Matches
-from generation.plans.choosing import Choice
+from generation.matching.pairs import pair_of
+from generation.plans.choosing import Choice, Proposal
 from generation.plans.executor import subject_of
 from generation.plans.plan import Selector, When
+from generation.plans.question import Question
 from generation.plans.values import Value
-from generation.wording import ALTERNATIVES, alternative_of
+from generation.wording import ALTERNATIVES, LEAST_ALTERNATIVE, alternative_of
 from language.companies import short_name
 from language.words import stems_of
 from store.answers import Answer, Citation
@@ -22,6 +26,7 @@ WORTH_LISTING = 0.05
 WELL_NAMED = 0.95  # a rough score that takes a label with all the question's words
 BEARS_ON = 0.5  # of the question's words, by weight, in one sentence or label
 DESCRIPTIONS_READ = 3
+SENTENCES_VERIFIED = 8
 
 
 def absent_company(gathered: Gathered, searched: Searched) -> Answer | None:
@@ -48,7 +53,8 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
     entities = matcher.entities if everything else []
     selectors = [Selector(question.words, everything, entity, when) for entity in entities]
     values = [matcher.match(each) for each in selectors]
-    sentences = [matcher.match(replace(each, when=When(), sought="sentence")) for each in selectors]
+    quoting = [replace(each, when=When(), sought="sentence") for each in selectors]
+    sentences = [matcher.match(each) for each in quoting]
     known = [found for each in selectors if (found := _what_is_given(each, matcher))]
     reasons = [text for soundness, text in sorted(choice.refusals)[-1:] if soundness >= LIKELY]
     reasons = reasons or [text for text, _ in known]
@@ -56,13 +62,15 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
         return not_found(question.text, searched, searched.nothing_in_it)
     is_of_prose = matcher.chances["text"] >= LIKELY
     places = [candidate.series.first.citation() for _, candidate in known if not is_of_prose]
+    if is_of_prose:
+        sentences = [_verified(*each, matcher) for each in zip(quoting, sentences, strict=True)]
     places += _best_places(sentences, [] if is_of_prose else values)
     answer = evidence_only(
         question.text, gathered.evidence, " ".join(reasons) or _unsure(values, is_of_prose)
     )
     likely = [c for each in values for c in each.distinct if c.probability >= WORTH_LISTING]
-    if is_of_prose and question.opening in ("who", "which", "why"):
-        likely = [each for each in likely if each.facts[0].value is None]
+    if is_of_prose:
+        likely = _words_that_may_answer(choice, question)
     unit = question.stated.unit if question.stated else ""
     return replace(
         answer,
@@ -71,6 +79,14 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
         alternatives=[alternative_of(each, each.facts[-1]) for each in likely[:ALTERNATIVES]],
         plan=choice.options[0].reading.plan.shown(unit) if choice.options else None,
     )
+
+
+def _words_that_may_answer(choice: Choice, question: Question) -> list[Candidate]:
+    """Sentences and dates, and numbers too unless it asks for a name or a reason."""
+    likely = (o for o in choice.options if o.probability >= LEAST_ALTERNATIVE)
+    bound = dict.fromkeys(each for option in likely for each in option.binding.values())
+    in_words = question.opening in ("who", "which", "why")
+    return [each for each in bound if each.facts[0].value is None or not in_words]
 
 
 def _shown(places: Sequence[Citation], gathered: Gathered) -> list[Citation]:
@@ -149,6 +165,19 @@ def _unsure(values: Sequence[Matches], is_of_prose: bool) -> str:
 def _years(years: Sequence[int]) -> str:
     is_a_run = len(years) > 2 and years[-1] - years[0] == len(years) - 1
     return f"{years[0]} to {years[-1]}" if is_a_run else ", ".join(map(str, years))
+
+
+def _verified(selector: Selector, sentences: Matches, matcher: Matcher) -> Matches:
+    """The likeliest few, in the order that the verifier and the trees give them together."""
+    listed = sentences.candidates[:SENTENCES_VERIFIED]
+    proposals = (
+        Proposal(math.log(each.probability), [pair_of(matcher.question, selector, each)], True)
+        for each in listed
+    )
+    chances = matcher.models.blend([each.features(shipped_verifier()) for each in proposals])
+    return Matches(
+        sorted(listed, key=dict(zip(listed, chances, strict=True)).__getitem__, reverse=True), []
+    )
 
 
 def _best_places(sentences: Sequence[Matches], values: Sequence[Matches]) -> Iterator[Citation]:

@@ -11,7 +11,7 @@ from generation.matching.matcher import Matcher
 from generation.plans.choosing import Option
 from generation.plans.executor import Outcome
 from generation.plans.plan import Plan, Selector
-from generation.plans.question import Question
+from generation.plans.question import LATER_PLACES, Question
 from generation.plans.values import Value
 from language.companies import short_name
 from store.answers import Alternative, Answer, Citation, PlanStep, ResultItem, TracedNumber
@@ -161,7 +161,8 @@ class _Writer:
             )
 
     def _headline(self, plan: Plan, values: Sequence[Value]) -> None:
-        self._say("In order: " if plan.operation == "rank" else f"The {plan.operation} is ")
+        place = f"{LATER_PLACES[self.question.place - 2]} " * (self.question.place > 1)
+        self._say("In order: " if plan.operation == "rank" else f"The {place}{plan.operation} is ")
         for at, value in enumerate(values):
             self._say(", " * bool(at))
             self._number(value)

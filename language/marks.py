@@ -1,7 +1,8 @@
-"""Footnote marks."""
+"""Footnote marks and ticks."""
 
 import re
 
+TICK = "✓"
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _LOWERED = str.maketrans(_RAISED, "0123456789")
 _ONE = r"(?:\d{1,2}|[a-z]|[ivx]{2,4}|[*†‡§]{1,3})"

@@ -62,8 +62,9 @@ _THE_QUARTER = re.compile(
     r"(?i)\b(?:the|this|latest|last|recent|current) quarter\b(?![ -](?:end|of))"
 )
 _LAST_YEARS = re.compile(
-    rf"\b(?:(?:last|past|latest|recent) (?P<count>\d|{'|'.join(COUNT_WORDS)})|both) "
-    r"(?:fiscal |financial |reported )?(?:years|fys)\b",
+    r"\b(?:(?:last|past|latest|recent|all|(?:across|over|for) the) "
+    rf"(?P<count>\d|{'|'.join(COUNT_WORDS)})|both)"
+    r"[ -](?:fiscal |financial |reported )?(?:years|fys|year period)\b",
     re.IGNORECASE,
 )
 # A year of 52 or 53 weeks that is named for December can end this many days into January.

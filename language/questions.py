@@ -14,7 +14,7 @@ _ON_FORM = re.compile(
 )
 _AUXILIARY = "is|are|was|were|do|does|did|has|have|had|will|can|could|would|should|true or false"
 _OPENINGS: dict[Opening, str] = {
-    "whether": rf"(?:^|, )(?:{_AUXILIARY})\b",
+    "whether": rf"(?:^|, )(?:{_AUXILIARY})\b(?! you\b)|whether\b",
     "when": r"^years? |(?:rank|order|find|name) the years?\b|"
     + (
         r"when\b|(?:what|which) (?:\w+ ){0,2}(?:years?|quarter|date)\b|(?:base(?:line)?"
@@ -35,6 +35,8 @@ A_SHARE = re.compile(
     r"(?i)%|\b(?:percent\w*|per cent|share(?! price| count| capital)|proportion|fraction|portion"
     r"|rate|margin|ratio)\b"
 )
+IN_POINTS = re.compile(r"(?i)\b(?:(?:percent\w*|basis)[ -]points?|pp|bps)\b")
+IN_THE_PAST = re.compile(r"(?i)\b(?:was|were|did|had|actual\w*|reported)\b")
 A_RATE = re.compile(r"(?i)\b(?:per (?!cent)|intensit|specific|eps\b)|/")
 A_CAUSE = re.compile(
     r"(?i)\b(?:due to|driven by|because|result(?:ed|ing)? (?:of|from)|attribut\w+ to|reflect\w+"

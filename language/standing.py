@@ -37,6 +37,10 @@ CHANGE_HEADING = _any_of(
 CHANGE_ROW = re.compile(
     rf"(?i)[\W%]*(?:percent(?:age)? |net )?{CHANGE_HEADING.pattern}(?:\W*(?:%|yoy|vs\.?))?\W*"
 )
+MOVEMENTS = re.compile(  # a cash flow statement's heading over rows that are named as balances
+    r"(?i)\W*(?:net )?(?:changes?|movements?|(?:in|de)creases?\W+(?:in|de)creases?)\W+in "
+    r".*\b(?:assets|liabilities|working capital)"
+)
 SETS_APART = re.compile(
     "|".join(
         each.pattern for each in (AIM, OUTLOOK, BASELINE, RESTATED, FIRST_REPORTED, CHANGE_HEADING)
@@ -54,7 +58,7 @@ LESS = _any_of(
 )
 OUTGOING = _any_of(
     r"expenses?|costs?|paid|payments?|expenditures?|capex|(?:re)?purchases?|repayments?|additions"
-    r"|acquisitions?|buybacks?|depreciation|amorti[sz]ation"
+    r"|acquisitions?|buybacks?|dividends?|distributions?|depreciation|amorti[sz]ation"
 )
 _RIVAL_BASES = ({"market-based", "location-based"}, {"basic", "diluted"})
 _BASIS = _any_of(

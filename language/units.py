@@ -309,6 +309,13 @@ def alike(unit: str, other: str) -> bool:
     return factor(unit, other) == 1 or is_rate(unit) != is_rate(other)
 
 
+def differ_in_wording(unit: str, other: str) -> bool:
+    """Rates of one unit, each per something that is no unit: "t/employee" and "t/headcount"."""
+    (above, _, per), (other_above, _, other_per) = unit.partition("/"), other.partition("/")
+    in_words = all(each.isalpha() and not is_known(each) for each in (per, other_per))
+    return in_words and factor(above, other_above) == 1
+
+
 def _bare_scales(text: str, start: int, end: int) -> Iterator[Stated]:
     for found in _BARE_SCALE.finditer(text, start, end):
         yield Stated("", scale_of(found["scale"]), found.span())

@@ -37,8 +37,10 @@ _A_NUMBERED_STEM = re.compile(rf"{_NUMBERED}\d+")
 # Where the stemmer joins words that reports keep apart, or parts those that they do not.
 _OWN_STEMS = {"%": "percentag", "percent": "percentag", "production": "produc"}
 _PAIRS = """market/locat upstream/downstream direct/indirect basic/dilut gross/net women/men
-femal/male short/long begin/end domest/intern asset/liabil minimum/maximum min/max high/low"""
+femal/male short/long begin/end domest/intern asset/liabil minimum/maximum min/max high/low
+front/rear left/right start/stop inlet/outlet input/output day/night import/export"""
 _OPPOSITES = {a: b for pair in _PAIRS.split() for a, b in permutations(pair.split("/"))}
+_AN_ACRONYM = re.compile(r"[A-Z]{3,5}|[A-Z]{1,3}&[A-Z]")
 _BRITISH = re.compile(r"(?<=\w{4})is(?=ation|e[ds]?$|ing$)")
 
 
@@ -76,6 +78,15 @@ def stems_of(text: str) -> tuple[str, ...]:
 def numbered_in(stems: Iterable[str]) -> set[str]:
     """Those such as "scope1"."""
     return {stem for stem in stems if stem[-1].isdigit() and _A_NUMBERED_STEM.fullmatch(stem)}
+
+
+def acronym(word: Word) -> str:
+    """Its letters, if it is one such as "EHS" or "D&A"."""
+    return word.text.replace("&", "").lower() if _AN_ACRONYM.fullmatch(word.text) else ""
+
+
+def has_opposite(stem: str) -> bool:
+    return stem in _OPPOSITES
 
 
 def opposite(stem: str) -> str:

@@ -1,4 +1,4 @@
-"""The fitted models: word weights, a classifier of operations, and boosted trees."""
+"""The fitted models: word weights, a classifier of operations, boosted trees and a blend."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
@@ -78,19 +78,22 @@ class Trees(_Arrays):
 
     def __call__(self, candidates: Sequence[Features]) -> list[float]:
         """The probability of each. What they leave of 1 is that of "none of these"."""
-        if not candidates:
-            return []
-        names = self.names.tolist()
-        rows = np.array(
-            [[each.get(name, 0.0) for name in names] for each in candidates], np.float32
-        )
+        rows = rows_of(candidates, self.names.tolist())
         nodes = np.tile(self.roots, (len(rows), 1))
         for _ in range(int(self.depth)):
             values = np.take_along_axis(rows, self.feature[nodes], axis=1)
             nodes = self.children[nodes, (values > self.threshold[nodes]).astype(np.intp)]
         priors = [each.get(PRIOR, 0.0) for each in candidates]
-        odds = np.exp(self.leaf[nodes].sum(axis=1, dtype=np.float64) + priors)
-        return list((odds / (1 + odds.sum())).tolist())
+        return _with_none(self.leaf[nodes].sum(axis=1, dtype=np.float64) + priors)
+
+
+@dataclass(frozen=True)
+class Linear(_Arrays):
+    names: NDArray[np.str_]
+    weights: Floats
+
+    def __call__(self, candidates: Sequence[Features]) -> list[float]:
+        return _with_none(rows_of(candidates, self.names.tolist()) @ self.weights)
 
 
 @dataclass(frozen=True)
@@ -117,11 +120,22 @@ class Models:
     facts: Trees
     sentences: Trees
     answers: Trees
+    blend: Linear  # of those trees with the verifier
     claims: Claims
 
     def save(self) -> None:
         for each in fields(self):
             getattr(self, each.name).save(FOLDER / f"{each.name}.npz")
+
+
+def rows_of(candidates: Sequence[Features], names: Sequence[str]) -> NDArray[np.float32]:
+    rows = [[each.get(name, 0.0) for name in names] for each in candidates]
+    return np.array(rows, np.float32).reshape(-1, len(names))
+
+
+def _with_none(log_odds: Floats) -> list[float]:
+    odds = np.exp(log_odds)
+    return list((odds / (1 + odds.sum())).tolist())
 
 
 @cache

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import permutations
 from typing import Literal
 
 import numpy as np
@@ -15,7 +16,7 @@ from generation.matching.overlap import Overlap
 from generation.matching.series import Series
 from generation.plans.plan import Selector
 from generation.plans.question import Question
-from language import standing, units
+from language import questions, standing, units
 from language.glossary import Glossary
 from language.periods import years_in
 from language.places import PLACES
@@ -33,8 +34,7 @@ PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
 _WHEN = re.compile(r"(?i)(?:by )?when\b")
 _WHAT_WAS = re.compile(r"(?i)what w(?:as|ere)\b")
-_LEAST, _MOST = {"min", "minimum"}, {"max", "maximum"}
-_ENDS = ((_LEAST, _MOST), (_MOST, _LEAST))
+_ENDS = list(permutations([{"min", "minimum"}, {"max", "maximum"}]))
 _OFTEN_IMPLIED = frozenset(stems_of("US USA America"))
 _AT_A_SITE = re.compile(
     r"\bat (?:the |our )?(?:[A-Z][\w-]+ ){1,4}(?:refinery|site|plant|office|mine|facility|mill)\b"
@@ -236,7 +236,10 @@ def _bar(candidate: Candidate, selector: Selector, question: Question) -> Bar:
         return "doubt"
     year = candidate.report_year
     ahead = facts[-1].standing == "forecast" and year and (facts[-1].year or 0) > year
-    if not question.wants_aim and (ahead or any(fact.standing == "target" for fact in facts)):
+    # Of a year still to come, "what is" can only mean the aim.
+    to_come = year and selector.when.periods and (facts[-1].year or 0) > year + 1
+    wants_aim = question.wants_aim or (to_come and not questions.IN_THE_PAST.search(question.text))
+    if not wants_aim and (ahead or any(fact.standing == "target" for fact in facts)):
         return "target"
     if _is_another_sort(facts[0], selector, question):
         return "sort"
@@ -251,6 +254,8 @@ def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool
         and selector.sought != "change"
         and not question.speaks_of_change
     ):
+        return True
+    if fact.value is not None and question.wants_yes_or_no and not selector.is_operand:
         return True
     if fact.value is None and not re.match(r"\W*(?:\w{1,6} )?\W*\d", fact.printed):
         return bool(question.stated) or question.opening in ("how_many", "how_much")

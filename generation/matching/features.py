@@ -120,15 +120,20 @@ class Describer:
             "is_part": series.whole is not None,
             "is_change": fact.is_change,
             "under_changes": any(map(standing.CHANGE_HEADING.search, series.label.groups)),
+            "says_change": bool(standing.CHANGE_HEADING.search(series.own_words))
+            - self._asked["asks_change"],
             "change_as_asked": fact.is_change == self._asked["asks_change"],
             "share_as_asked": (sort == "share") == self._asked["asks_share"],
             "rate_as_asked": units.is_rate(fact.unit) == self._asked["asks_rate"],
+            "per_as_asked": bool(questions.A_RATE.search(series.own_words))
+            - self._asked["asks_rate"],
             "aim_as_asked": (fact.standing in ("target", "forecast")) == question.wants_aim,
             "unit_as_asked": bool(asked) * same_unit,
             "is_bounded": bool(fact.bound),
             "is_measured": "measured" in fact.support,
             "in_a_footnote": bool(fact.sentence) and _is_a_footnote(candidate),
             "is_negative": (fact.value or 0) < 0,
+            "is_fractional": sort == "count" and bool((fact.value or 0) % 1),
             "digits": fact.digits,
             f"stands_{fact.standing}": 1,
             "undated": fact.period is None,
@@ -140,6 +145,7 @@ class Describer:
             ),
             "adds_up": "adds_up" in fact.support,
             "members": len(candidate.members),
+            "members_lacking": len(series.members) - len(candidate.members),
             "members_meaning": self._members_meaning(candidate) if candidate.members else 0,
         }
 

@@ -14,7 +14,7 @@ from generation.matching.overlap import Overlap
 from generation.plans.plan import Selector
 from language.glossary import Glossary
 from language.places import PLACES
-from language.words import numbered_in, opposite, stems_of
+from language.words import has_opposite, numbered_in, opposite, stems_of
 
 Row = dict[str, float]
 
@@ -203,10 +203,28 @@ class LabelFit:
             ),
             "places_left": len(PLACES.intersection((*stems, *group)) - met.keys()),
             "names_another": self._names_another(stems, met.keys()),
+            "narrowed": sum(has_opposite(s) and s not in met for s in {*stems, *group}),
+            "replaced": self._replaced(candidate),
             "opposed": sum(
                 opposite(s) in (*stems, *series.stems[2]) and s not in met for s in self._stems
             ),
         }
+
+    def _replaced(self, candidate: Candidate) -> float:
+        """The weight of a word that has another in its place: "wheel bolts" and "mast bolts"."""
+        series, met = candidate.series, self.overlap.met[candidate.at]
+        found = self.overlap.strength[candidate.at, :4].max(axis=0)
+        beside = [
+            at + step
+            for stems in series.stems[:3]
+            for pair in pairwise(stems)
+            for step, (shared, other) in ((1, pair), (-1, pair[::-1]))
+            if other not in met
+            for at in met.get(shared, ())
+        ]
+        return max(
+            (self._own[at] for at in beside if 0 <= at < len(found) and not found[at]), default=0.0
+        )
 
     def _names_another(self, stems: tuple[str, ...], met: Set[str]) -> bool:
         """The glossary knows "deferred revenue" as a measure of its own."""

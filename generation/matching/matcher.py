@@ -9,7 +9,7 @@ from generation.evidence import Evidence
 from generation.fitted.models import Models, WordWeights
 from generation.library import Library
 from generation.matching.candidates import Candidate, Found, shortlist, without_other_measures
-from generation.matching.features import Describer
+from generation.matching.features import Describer, sort_cues
 from generation.matching.finding import find
 from generation.matching.label_features import LabelFit
 from generation.matching.overlap import Overlap, overlap_of
@@ -19,6 +19,7 @@ from generation.plans.question import Question
 from language import questions
 from language.words import Word
 
+LEAST_SHARE = 0.03  # a question less likely than this to want a percentage is never given one
 SHARED_WORTH = 0.4  # of a word that belongs to another operand too, in the rough score
 
 
@@ -74,6 +75,13 @@ class Matcher:
         ]
         found, overlap = self.found(selector), self.overlap(selector)
         listed = shortlist(selector, self.question, found, overlap, np.array(worth))
+        if not (selector.is_operand or selector.quotes):
+            wants_share = (
+                self.models.sorts(sort_cues(selector, self.question))["share"] >= LEAST_SHARE
+            )
+            for each in listed:
+                if not (each.bar or wants_share) and each.facts[0].unit == "%":
+                    each.bar = "sort"
         return without_other_measures(listed, selector, self.library.glossary)
 
     def described(self, selector: Selector, listed: Sequence[Candidate]) -> Matches:
@@ -124,9 +132,10 @@ class Matcher:
 
 
 def _chances(question: Question, models: Models) -> dict[str, float]:
-    """A change that is wanted in dollars or in thousands is no percentage."""
+    """A change that is wanted in dollars, in thousands or in points is no percentage."""
     chances, stated = models.operations(question.cues), question.stated
-    if stated and stated.unit != "%" and not questions.A_SHARE.search(question.text):
+    in_a_unit = stated and stated.unit != "%" and not questions.A_SHARE.search(question.text)
+    if in_a_unit or questions.IN_POINTS.search(question.text):
         chances["difference"] += chances["percent_change"]
         chances["percent_change"] = 0.0
     return chances

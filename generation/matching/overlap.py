@@ -8,11 +8,13 @@ import numpy as np
 from generation.fitted.models import Floats
 from generation.matching.series import FIELDS, Series
 from language.glossary import Glossary
-from language.words import Word
+from language.words import Word, acronym
 
 OTHER_NAME = 0.95
+SAME_INITIALS = 0.85
 SAME_START = 0.7
 START_LENGTH = 5
+_TITLE = 0b1000
 _IN_LABEL = 0b1111  # the fields from the row to the title
 
 
@@ -36,7 +38,7 @@ class Overlap:
 def overlap_of(words: Sequence[Word], series: Sequence[Series], glossary: Glossary) -> Overlap:
     vocabulary = frozenset[str]().union(*(each.fields_of for each in series))
     by_stem: dict[str, list[_Spelling]] = {}
-    for spelling in _spellings(words, vocabulary, glossary):
+    for spelling in (*_spellings(words, vocabulary, glossary), *_by_initials(words, series)):
         by_stem.setdefault(max(spelling.stems, key=len), []).append(spelling)
     all_met, marks = [], []
     for at, each in enumerate(series):
@@ -59,13 +61,16 @@ def overlap_of(words: Sequence[Word], series: Sequence[Series], glossary: Glossa
 
 
 def _fields_with(series: Series, stems: frozenset[str]) -> int:
-    """A name of several words may be spread over a row and its headings, but no further."""
+    """A name of several words may be spread over a row and its headings, but no further.
+
+    It then counts as the nearest of those fields, unless it needs the title, which all rows share.
+    """
     shared, spread = -1, 0
     for stem in stems:
         fields = series.fields_of.get(stem, 0)
         shared &= fields
         spread = spread | fields if fields & _IN_LABEL and spread >= 0 else -1
-    return shared or max(0, spread) & -spread
+    return shared or (spread > 0 and (spread & _TITLE or spread & -spread))
 
 
 def _spellings(
@@ -90,3 +95,20 @@ def _spellings(
             if other.startswith(stems[at][:-1]) or stems[at].startswith(other[:-1]):
                 spellings.append(_Spelling(frozenset([other]), (at,), SAME_START))
     return [spelling for spelling in spellings if spelling.stems <= vocabulary]
+
+
+def _by_initials(words: Sequence[Word], series: Sequence[Series]) -> set[_Spelling]:
+    """An acronym on one side, and its words on the other."""
+    initials = "".join(word.stem[0] for word in words)
+    acronyms = [(at, letters) for at, word in enumerate(words) if (letters := acronym(word))]
+    found = set()
+    for each in series:
+        for at, letters in acronyms:
+            if (start := each.initials.find(letters)) >= 0:
+                stems = frozenset(w.stem for w in each.name_words[start : start + len(letters)])
+                found.add(_Spelling(stems, (at,), SAME_INITIALS))
+        for word in each.acronyms:
+            if (start := initials.find(letters := acronym(word))) >= 0:
+                spelt_out = tuple(range(start, start + len(letters)))
+                found.add(_Spelling(frozenset([word.stem]), spelt_out, SAME_INITIALS))
+    return found

@@ -8,13 +8,14 @@ from itertools import pairwise
 
 from facts.headings import section_of, support_of
 from facts.sentences import Sentence, sentences_of
+from facts.sums import Amount, sums_in
 from generation.evidence import Evidence
 from language import standing, units
 from language.marks import split_marks
 from language.periods import Period, find_periods
 from language.questions import POINTS_BACK
 from language.text import tidy
-from language.words import Word, stems_of, words_of
+from language.words import Word, acronym, stems_of, words_of
 from store.elements import Element
 from store.facts import Fact, Label
 from store.geometry import Box
@@ -80,6 +81,15 @@ class Series:
         return words_of(f"{self.short_row} | {self.label.column}")
 
     @cached_property
+    def initials(self) -> str:
+        return "".join(word.stem[0] for word in self.name_words)
+
+    @cached_property
+    def acronyms(self) -> list[Word]:
+        in_capitals = len(self.name_words) > 1 and self.own_words.isupper()
+        return [] if in_capitals else list(filter(acronym, self.name_words))
+
+    @cached_property
     def word_pairs(self) -> frozenset[tuple[str, str]]:
         return frozenset(pair for stems in self.stems[:4] for pair in pairwise(stems))
 
@@ -91,6 +101,18 @@ class Series:
             for stem in stems:
                 bits[stem] = bits.get(stem, 0) | 1 << at
         return bits
+
+    def whole_named(self, words: Iterable[Word]) -> "Series | None":
+        """A country's share of revenue is of all revenue, though it stands under its region."""
+        asked, wholes = {"total", *(word.stem for word in words)}, [self]
+        while (outer := wholes[-1].whole) and outer not in wholes:
+            wholes.append(outer)
+        return next((each for each in wholes[1:] if asked >= {*each.stems[0]}), self.whole)
+
+    @cached_property
+    def path(self) -> str:
+        label = self.label
+        return " > ".join(filter(None, [label.title, *label.groups, label.row, label.column]))
 
     @cached_property
     def own_words(self) -> str:
@@ -159,6 +181,7 @@ def row_sets(series: Sequence[Series]) -> Iterator[Series]:
             )
     for (label, _, by_row), members in sets.items():
         if 1 < len(members) <= MAX_ROWS:
+            members = _without_their_total(members)
             whole = members[-1].whole if by_row else None
             heading = label.groups[-1] if label.groups else whole.label.row if whole else ""
             named = replace(
@@ -169,6 +192,15 @@ def row_sets(series: Sequence[Series]) -> Iterator[Series]:
             yield Series(
                 named, members[0].facts, " | ".join(each.name for each in members), members
             )
+
+
+def _without_their_total(members: list[Series]) -> list[Series]:
+    """The first or last may be all the others together, under any name: "Group", "Portfolio"."""
+    amounts = [[Amount(each.first.value or 0, each.first.step or 1)] for each in members]
+    for order in (range(len(members)), range(len(members))[::-1]):
+        if len(sums_in(amounts, order).get(order[-1], ())) == len(members) - 1:
+            return [members[at] for at in sorted(order[:-1])]
+    return members
 
 
 def sentence_series(evidence: Evidence) -> list[Series]:

@@ -1,25 +1,32 @@
-"""Each reading is run on its likeliest facts, and a fitted model weighs the results."""
+"""Each reading is run on its likeliest facts, and fitted models weigh the results."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from heapq import nlargest
 from itertools import islice, product
 
-from generation.fitted.models import Features, Trees
-from generation.matching.candidates import Candidate
+from generation.fitted.models import Features, Linear, Trees
+from generation.fitted.verifier import Verifier, shipped_verifier
+from generation.matching.candidates import AS_LIKELY, Candidate
 from generation.matching.matcher import Matcher
+from generation.matching.pairs import Pair, pair_of
 from generation.plans.executor import Binding, Outcome, Unfit, execute
 from generation.plans.plan import Plan
 from generation.plans.plan_features import has_formula, in_one_table, plan_features
+from generation.plans.question import Question
 from generation.plans.readings import Reading, readings_of
 from generation.plans.values import Incomparable
 
-TRIED = {1: 3, 2: 5, 3: 4, 4: 3, 5: 2, 6: 2}  # candidates for each selector, by their count
+TRIED = {1: 4, 2: 5, 3: 4, 4: 3, 5: 2, 6: 2}  # candidates for each selector, by their count
 BINDINGS = 4  # for each reading
 LEAST_PROBABILITY = 0.003
 ONE_TABLE_ODDS = 5  # in picking bindings to try: operands mostly stand side by side
 SETTLED = 0.7  # once one row gives all the years this surely, they are not sought apart
-PRINTED = 0.9  # a measure that a report gives this surely is not worked out by a formula
+PRINTED = 0.8  # a measure that a report gives this surely is not worked out by a formula
+VERIFIED = 6
+WORTH_VERIFYING = 0.015
+LEAST_OF_NONE = 1e-4
 RELATIVE = {"joint": max, "least_pooled": max, "words_left": min}
 
 
@@ -38,13 +45,38 @@ class Option:
             return bool(mine.words) and mine.words == theirs.words
         return all(a.same_as(b) for a, b in zip(mine.values, theirs.values, strict=True))
 
+    @property
+    def digits(self) -> int:
+        return min(fact.digits for fact in self.outcome.facts)
+
     def backs(self, other: "Option") -> bool:
-        """A quotation backs a likelier value from the same sentence, whose answer quotes it too."""
-        sentences = [fact.sentence for fact in other.outcome.facts]
-        quotes_it = self.reading.plan.operation == "text" and len(sentences) == 1 and sentences[0]
-        if quotes_it and not other.outcome.words and self.probability <= other.probability:
-            return sentences[0] in self.outcome.words[0]
+        """A sentence and a value in it back the likelier of the two: either answer quotes it."""
+        if self.probability <= other.probability and (self._quotes(other) or other._quotes(self)):
+            return True
         return self.agrees_with(other)
+
+    def _quotes(self, value: "Option") -> bool:
+        fact, *others = value.outcome.facts
+        is_one_value = fact.sentence and not (others or value.outcome.words)
+        return (
+            bool(is_one_value)
+            and self.reading.plan.operation == "text"
+            and fact.sentence in self.outcome.words[0]
+        )
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """An option, as it goes to the verifier."""
+
+    log_odds: float  # by the trees
+    pairs: list[Pair]  # one for each operand
+    quotes: bool
+
+    def features(self, verifier: Verifier) -> Features:
+        scores = [verifier.score(*pair) for pair in self.pairs]
+        kind = "sentence" if self.quotes else "facts" if scores[1:] else "fact"
+        return {"trees": self.log_odds, kind: 1, f"verified_{kind}": min(scores)}
 
 
 @dataclass(frozen=True)
@@ -59,17 +91,51 @@ class Choice:
 
 def choose(matcher: Matcher) -> Choice:
     choice = options_of(matcher)
-    return Choice(weighed(choice.options, matcher.models.answers), choice.refusals)
+    options = weighed(choice.options, matcher.models.answers)
+    if not (proposals := proposals_of(options, matcher.question)):
+        return Choice(options, choice.refusals)
+    for option, proposal in proposals.items():
+        option.features = proposal.features(shipped_verifier())
+    return Choice(weighed(list(proposals), matcher.models.blend), choice.refusals)
 
 
-def weighed(options: Sequence[Option], trees: Trees) -> list[Option]:
-    """The likeliest result first."""
-    for option, probability in zip(options, trees([o.features for o in options]), strict=True):
+def proposals_of(options: Sequence[Option], question: Question) -> dict[Option, Proposal]:
+    """The few that are worth the verifier's time."""
+    of_none = max(1 - sum(each.probability for each in options), LEAST_OF_NONE)
+    return {
+        each: Proposal(
+            math.log(each.probability / of_none),
+            [pair_of(question, *bound) for bound in each.binding.items()],
+            next(iter(each.binding)).quotes,
+        )
+        for each in nlargest(VERIFIED, options, lambda each: each.probability)
+        if each.probability >= WORTH_VERIFYING
+    }
+
+
+def weighed(options: Sequence[Option], model: Trees | Linear) -> list[Option]:
+    """The likeliest result first, by its most exact facts, and as printed if a formula agrees."""
+    for option, probability in zip(options, model([o.features for o in options]), strict=True):
         option.probability = probability
     for option in options:
         option.pooled = sum(other.probability for other in options if other.backs(option))
     best = max(options, key=lambda option: option.pooled, default=None)
-    return sorted(options, key=lambda o: (not (best and o.agrees_with(best)), -o.probability))
+    agreeing = [each for each in options if best and each.agrees_with(best)]
+    least = AS_LIKELY * max((each.probability for each in agreeing), default=0.0)
+    first = max(
+        (each for each in agreeing if each.probability >= least),
+        key=lambda o: (
+            not has_formula(o.reading.plan),
+            o.digits * bool(o.outcome.values),
+            o.probability,
+        ),
+        default=None,
+    )
+    if first and best:
+        first.pooled = best.pooled
+    return sorted(
+        options, key=lambda each: (each is not first, each not in agreeing, -each.probability)
+    )
 
 
 def readings_for(matcher: Matcher, chances: Mapping[str, float]) -> list[Reading]:

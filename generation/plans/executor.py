@@ -72,7 +72,9 @@ def _verdict(sentence: str, question: Question) -> str:
     denied = [
         stems_of(sentence[found.end() :])[:1] for found in questions.A_DENIAL.finditer(sentence)
     ]
-    if len(denied) > 1 or (denied and not {word.stem for word in question.words} & {*denied[0]}):
+    asked = {word.stem for word in question.words}
+    is_excepted = any(f"non{stem}" in stems_of(sentence) for stem in asked)
+    if len(denied) > 1 or (denied and asked.isdisjoint(denied[0])) or is_excepted:
         raise Unfit
     return "No" if denied else "Yes"
 
@@ -133,6 +135,8 @@ class _Run:
             return value  # "the percentage fall in energy use (MWh)" gives the operands' unit
         if stated.unit and value.unit and units.factor(value.unit, stated.unit):
             return arithmetic.converted(value, stated.unit, stated.scale)
+        if units.differ_in_wording(value.unit, stated.unit):
+            return value
         unlike = units.kind_of(stated.unit) != units.kind_of(value.unit)
         if stated.unit and value.unit and (unlike or not units.alike(stated.unit, value.unit)):
             raise Incomparable(f"It is given in {value.unit}, which is not {stated.unit}.")
@@ -163,7 +167,7 @@ class _Run:
 
     def _whole(self, selector: Selector) -> Value:
         candidate = self.binding[selector]
-        whole, period = candidate.series.whole, candidate.facts[0].period
+        whole, period = candidate.series.whole_named(selector.words), candidate.facts[0].period
         facts = (
             facts_for(whole, When((period,) if period else ()), candidate.report_year)
             if whole
@@ -255,13 +259,15 @@ def _compared(plan: Plan, values: list[Value], question: Question) -> Outcome:
     operation, limit = plan.operation, question.limit
     if len({value.facts for value in values}) < len(values) or len(values) < (1 if limit else 2):
         raise Unfit
+    if limit and any(limit.number.text in value.facts[0].label.row for value in values):
+        raise Unfit  # "Sites that use over 50 GWh" is a row's name, and no test
     if operation == "list":
         return Outcome(values, words=names_of(values, values))
     if operation == "compare":
         return Outcome([], values, ["Yes" if _holds(values, question) else "No"])
     if operation == "count" or (limit and plan.names):
         passing = [value for value in values if not limit or _passes(value, limit)]
-        if plan.names and not (limit and passing):
+        if len(values) < 2 or (plan.names and not (limit and passing)):
             raise Unfit
         if plan.names:
             return Outcome(passing, values, names_of(passing, values))
@@ -276,11 +282,10 @@ def _compared(plan: Plan, values: list[Value], question: Question) -> Outcome:
         if question.ascending is not None:
             chosen = arithmetic.ranked(chosen, descending=not question.ascending)
     else:
-        chosen = ordered[:1]
-        if (
-            plan.names
-            and not arithmetic.difference(*(replace(v, bound="") for v in ordered[:2])).amount
-        ):
+        if not (chosen := ordered[question.place - 1 : question.place]):
+            raise Unfit
+        amounts = [value.amount for value in arithmetic.in_one_unit(ordered)]
+        if plan.names and amounts.count(amounts[question.place - 1]) > 1:
             raise Incomparable("Two of them are equal.")
     return Outcome(chosen, values, names_of(chosen, values) if plan.names else ())
 

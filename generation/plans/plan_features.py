@@ -23,7 +23,8 @@ missing_names missing_but_beside name_met name_left_most heading_left_most meani
 lead_over_barred rank elements from_sentence from_cell undated is_change is_share share_as_asked
 is_words aim_as_asked other_year_said denies row_words sort_chance_less_best opposed numbered_less
 numbered_more is_measured cause_as_asked members_meaning near_in_label places_left
-names_another under_changes missing_from_label_most least_near is_total"""
+names_another under_changes is_fractional narrowed replaced per_as_asked
+group_left members_lacking says_change missing_from_label_most least_near is_total"""
 _LINKS = {
     "and": r"\b(?:and|or)\b|,",
     "than": r"than|exceed",
@@ -35,14 +36,37 @@ _LINKS = {
 }
 
 
+_OPERATION_WORDS = {
+    name: re.compile(rf"(?i)\b(?:{words})\b")
+    for name, words in {
+        "rank": r"(?:high|low|larg|small|bigg|great|few|fast|slow)est|(?<!at )(?:most|least)"
+        r"|best|worst|peak\w*|max\w*|min|minimum",
+        "compare": r"than|exceed\w*",
+        "sum": r"combin\w+|together|sum\w*|plus|cumulative",
+        "mean": "average|mean|avg",
+        "difference": rf"minus|gap|{standing.CHANGE.pattern}",
+        "share": r"percent\w*|proportion|fraction|share of",
+        "ratio": "ratio|times|multiple|per",
+    }.items()
+}
+_SERVED_BY = {
+    "compare": "difference percent_change count rank ratio",
+    "difference": "percent_change compare",
+    "share": "percent_change ratio formula",
+    "ratio": "share formula",
+}
+
+
 def in_one_table(candidates: Sequence[Candidate]) -> bool:
     return len({each.evidence.element.id for each in candidates}) == 1
 
 
 def plan_features(reading: Reading, binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
+    chance = reading.chance + _chance_it_is_printed(reading, outcome, matcher)
     return (
         _of_the_reading(reading, matcher)
-        | _of_the_operands(reading, list(binding.values()))
+        | _of_the_operands(chance, list(binding.values()))
+        | _operations_left(reading, binding, outcome, matcher)
         | _of_the_outcome(outcome, matcher)
         | _words_left(binding, outcome, matcher)
         | _of_its_sentence(reading, binding, matcher)
@@ -67,7 +91,7 @@ def _of_the_reading(reading: Reading, matcher: Matcher) -> Row:
         "chance_less_best": reading.chance - max(chances.values()),
         "chance_of_get": chances["get"],
         "chance_of_text": chances["text"],
-        "chance_it_is_printed": sum(chances[name] for name in ("get", "share", "ratio", "sum")),
+        "as_printed": min(_as_printed(entity, matcher) for entity in matcher.entities),
         "companies": len(matcher.entities),
         "periods_asked": len(question.mentions),
         "asks_share": bool(questions.A_SHARE.search(question.text)),
@@ -77,7 +101,53 @@ def _of_the_reading(reading: Reading, matcher: Matcher) -> Row:
     }
 
 
-def _of_the_operands(reading: Reading, candidates: Sequence[Candidate]) -> Row:
+def _as_printed(entity: str, matcher: Matcher) -> float:
+    """How surely one fact is what the whole question names, so that nothing need be worked out."""
+    words = matcher.question.words
+    whole = Selector(words, tuple(range(len(words))), entity, when_asked(matcher.question))
+    return max((each.pooled for each in matcher.match(whole).candidates), default=0.0)
+
+
+def _chance_it_is_printed(reading: Reading, outcome: Outcome, matcher: Matcher) -> float:
+    """A report prints shares, totals and averages too, so a look-up may serve for those."""
+    if reading.asked != "get":
+        return 0.0
+    value = outcome.values[0]
+    fact = value.facts[0]
+    label = f"{fact.label.row} {fact.label.column}"
+    is_quotient = value.operation == "formula" and " / " in value.working
+    printed = {
+        "share": value.unit == "%" and not standing.CHANGE_HEADING.search(label),
+        "ratio": is_quotient
+        or units.is_rate(value.unit)
+        or _OPERATION_WORDS["ratio"].search(label),
+        "sum": fact.is_total or (value.operation == "formula" and not is_quotient),
+        "mean": _OPERATION_WORDS["mean"].search(label),
+        "rank": _OPERATION_WORDS["rank"].search(label),
+        "text": value.amount is None and not fact.sentence,
+        "count": not value.unit and not matcher.question.limit,
+        "percent_change": fact.is_change and value.unit == "%",
+        "difference": fact.is_change and value.unit != "%",
+    }
+    return sum(matcher.chances[name] for name, holds in printed.items() if holds)
+
+
+def _operations_left(reading: Reading, binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
+    """Words that ask for an operation, and that neither the plan nor a label accounts for."""
+    done = {reading.asked, reading.link, *(value.operation for value in outcome.values)}
+    done |= {"difference"} if any(fact.is_change for fact in outcome.facts) else set()
+    done |= {"share"} if any(fact.unit == "%" for fact in outcome.facts) else set()
+    labels = " ".join(f"{c.series.path} {c.facts[0].sentence}" for c in binding.values())
+    left = {
+        f"{name}_left": done.isdisjoint([name, *_SERVED_BY.get(name, "").split()])
+        and bool(words.search(matcher.question.text))
+        and not words.search(labels)
+        for name, words in _OPERATION_WORDS.items()
+    }
+    return {**left, "operations_left": sum(left.values())}
+
+
+def _of_the_operands(chance: float, candidates: Sequence[Candidate]) -> Row:
     weakest = min(candidates, key=lambda each: each.pooled)
     series = [each.series for each in candidates]
     return {
@@ -85,8 +155,9 @@ def _of_the_operands(reading: Reading, candidates: Sequence[Candidate]) -> Row:
         "least_pooled": weakest.pooled,
         "least_probability": min(each.probability for each in candidates),
         "mean_pooled": sum(each.pooled for each in candidates) / len(candidates),
-        "joint": math.log(max(reading.chance, LEAST_CHANCE) * weakest.pooled),
-        PRIOR: _prior(reading.chance, weakest.pooled),
+        "joint": math.log(max(chance, LEAST_CHANCE) * weakest.pooled),
+        "chance_or_printed": chance,
+        PRIOR: _prior(chance, weakest.pooled),
         "selectors": len(candidates),
         "one_table": in_one_table(candidates),
         "one_column": len({each.label.column for each in series}) == 1,
@@ -155,18 +226,21 @@ def _of_its_sentence(reading: Reading, binding: Binding, matcher: Matcher) -> Ro
 def _words_left(binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
     """The weight of the question's words that no operand accounts for."""
     left: dict[str, dict[object, float]] = {}
-    not_in_whole = 0.0
+    not_in_whole, alone = 0.0, []
     for selector, candidate in binding.items():
         strength = matcher.overlap(selector).strength
         met = strength[candidate.at].max(axis=0)
         weight = matcher.models.computed if selector.query else matcher.weights_for(selector)
         weights = [weight(word.stem) for word in selector.words]
-        if (whole := candidate.series.whole) and len(outcome.found) > len(binding) == 1:
+        if (whole := candidate.series.whole_named(selector.words)) and len(outcome.found) > len(
+            binding
+        ) == 1:
             # "Its share of the group" is not of the grand total, and the reverse.
             of_whole = strength[matcher.found(selector).series.index(whole), :4].max(axis=0)
             not_in_whole = (
                 (of_whole == 0) & (strength[candidate.at, :2].max(axis=0) == 0)
             ) @ weights
+        alone.append((1 - strength[candidate.at, :4].max(axis=0)) @ weights)
         words = left.setdefault(selector.entity, {})
         for word, worth, found in zip(selector.words, weights, met.tolist(), strict=True):
             words[word] = min(words.get(word, 1.0), worth * (1 - found))
@@ -174,6 +248,8 @@ def _words_left(binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
         "words_left": max(sum(each.values()) for each in left.values()),
         "words_left_most": max(max(each.values()) for each in left.values()),
         "words_not_in_whole": not_in_whole,
+        # "Transport and storage" may be one row's name, which then leaves no word to the other.
+        "words_left_by_one": min(alone) if len(binding) > len(left) else -1,
     }
 
 

@@ -27,10 +27,15 @@ _TOP = re.compile(
     rf"(?i)\b(?<!of )(?:top|bottom|the|which|what|(?:high|low)est) {_COUNT} (?!years"
     r"|fiscal)(?=[a-z])"
 )
+LATER_PLACES = ("second", "third", "fourth", "fifth")
+_PLACE = re.compile(
+    rf"\b({'|'.join(LATER_PLACES)})(?=[ -](?:\w+est|most|least)\b)", re.ASCII | re.IGNORECASE
+)
 _HOW_MANY_RANKED = re.compile(rf"(?i)(?<=the |top ){_COUNT} (?=\w+est |values )")
 _SETS_APART = re.compile(
     r"(?i)\b(?:than|exceed\w*|above|below|(?:gap|difference)\b.{0,80}\bbetween)\b"
 )
+_EXPECTED = re.compile(r"(?i)\bexpected\b(?! (?:credit|return|life|term|vol|divid|long))")
 _OF_TIME = stems_of("year years earlier before baseline base periods two")
 _POSSESSIVE = re.compile(r"\b((?:[A-Z][\w&.-]*[ ]){0,3}[A-Z][\w&.-]+)['’]s\b")
 _CUE_CLASSES = {
@@ -94,6 +99,12 @@ class Question:
         return COUNT_WORDS.get(found["count"].lower()) or int(found["count"]) if found else 0
 
     @cached_property
+    def place(self) -> int:
+        """The 2 of "the second largest", or 1."""
+        found = _PLACE.search(self.text)
+        return 2 + LATER_PLACES.index(found[1].lower()) if found else 1
+
+    @cached_property
     def ascending(self) -> bool | None:
         found = questions.ORDER.search(self.text)
         return bool(found["up"]) if found else None
@@ -154,7 +165,13 @@ class Question:
     @cached_property
     def wants_aim(self) -> bool:
         due = any(self.text[: m.span[0]].lower().endswith("by ") for m in self.mentions)
-        return due or bool(standing.AIM.search(self.text) or standing.FORECAST.search(self.text))
+        return due or any(
+            words.search(self.text) for words in (standing.AIM, standing.FORECAST, _EXPECTED)
+        )
+
+    @cached_property
+    def wants_yes_or_no(self) -> bool:
+        return self.opening == "whether" and " or " not in self.text
 
     @cached_property
     def owners(self) -> list[str]:
@@ -218,7 +235,7 @@ def read_question(asked: str, companies: Sequence[str], common_words: Container[
     taken += [stated.span] if stated else []
     taken += [
         found.span()
-        for words in (questions.ORDER, _HOW_MANY_RANKED)
+        for words in (questions.ORDER, _HOW_MANY_RANKED, _PLACE)
         for found in words.finditer(text)
     ]
     return Question(

@@ -139,6 +139,8 @@ class _Reader:
 
     def comparisons(self, operation: Operation) -> Iterator[Reading]:
         question = self.question
+        if operation == "compare" and question.opening not in ("whether", "what"):
+            return
         if operation == "rank" and not question.wants_order:
             operation = "lowest" if question.wants_more is False else "highest"
         start, end = question.limit.number.span if question.limit else (0, 0)

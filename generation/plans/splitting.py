@@ -14,7 +14,8 @@ _JOINS = re.compile(r",|\b(?:and|or)\b|[&+]")
 _SETS_AGAINST = re.compile(r"\b(?:than|to|over|with|from)\b|/")
 _ANY_LINK = re.compile(r"\w|[,/]")
 _LINK_WORDS = stems_of(
-    "versus vs compared plus minus against exceed per relative divided percentage proportion share"
+    "versus vs compared plus minus less against exceed per relative divided percentage "
+    "proportion share"
     " times account represent"
 )
 _QUOTED = re.compile(r"[\"“][^\"“”]+[\"”]")

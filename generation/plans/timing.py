@@ -13,8 +13,10 @@ def when_asked(question: Question, latest: int = 1) -> When:
     periods = tuple(question.periods)
     if 1 in question.years_back:
         periods = _with_year_before(periods)
-    if question.last_years and len(periods) != question.last_years:
-        return When(latest=question.last_years)
+    if (count := question.last_years) > 1 and len(periods) == 1 and periods[0].year:
+        return When((replace(periods[0], year=periods[0].year - count + 1), *periods), True)
+    if count and not periods:
+        return When(latest=count)
     if periods:
         return When(periods, question.is_range)
     return When(years_back=tuple(question.years_back), latest=latest)
@@ -26,7 +28,10 @@ def two_years(question: Question, earlier_first: bool = True) -> When:
     if len(periods) < 2:
         return When(latest=question.last_years or 2) if earlier_first else When(years_back=(0, 1))
     ends = sorted(periods, key=lambda period: (period.year, period.month, period.part))
-    return When((ends[0], ends[-1]) if earlier_first else periods[:2])
+    in_order = not earlier_first or (
+        len(periods) == 2 and question.is_range and " from " in question.text
+    )
+    return When(periods[:2] if in_order else (ends[0], ends[-1]))
 
 
 def each_its_own(question: Question, starts: Sequence[int], when: When) -> list[When]:

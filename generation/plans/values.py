@@ -83,6 +83,12 @@ class Value:
         """As far as the less exact of the two tells."""
         if not (self.working or other.working):
             return self.facts[0].same_value(other.facts[0])
+        if (
+            self.operation == other.operation
+            and len(self.facts) == len(other.facts)
+            and all(map(Fact.same_value, self.facts, other.facts))
+        ):
+            return True
         if self.amount is None or other.amount is None or (self.unit == "%") != (other.unit == "%"):
             return False
         slack = max(self.step, other.step, abs(self.amount) * 1e-6) * 0.501

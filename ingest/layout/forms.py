@@ -8,7 +8,8 @@ import pymupdf
 
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, Mark, Region, shared_height, shared_width
-from ingest.layout.ticks import EMPTY_BOX, SIZES, TICK, is_filled_in, is_tick_box, sign_boxes
+from ingest.layout.ticks import EMPTY_BOX, SIZES, is_filled_in, is_tick_box, sign_boxes
+from language.marks import TICK
 from store.elements import Cell, Table
 from store.geometry import Rect
 

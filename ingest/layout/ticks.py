@@ -8,9 +8,10 @@ import numpy as np
 
 from ingest.layout.canvas import Canvas, Pixels
 from ingest.layout.parts import Line, Mark, Token, gap, type_size
+from language.marks import TICK
 from store.geometry import Rect
 
-TICK, CROSS, EMPTY_BOX = "✓", "✗", "☐"
+CROSS, EMPTY_BOX = "✗", "☐"
 SPELLINGS = dict.fromkeys("✔☑☒✅🗸√", TICK) | dict.fromkeys("✘✕✖❌", CROSS) | {"□": EMPTY_BOX}
 # By the font's own codes. A crossed box is a chosen one.
 SYMBOL_FONTS = {

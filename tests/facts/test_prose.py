@@ -19,6 +19,7 @@ def stated(text, make=passage):
         ("Costs were $3 and $2 in 2019 and 2018, respectively.", [(3, 2019), (2, 2018)]),
         ("In 2021 we audited 61 suppliers.", [(61, 2021)]),
         ("The board has eleven directors.", [(11, None)]),
+        ("We cut waste in 2021. Scope 3 emissions represent 96", []),
         ("See Note 7, ISO 14001 and Scope 1 and 2 on page 12.", []),
     ],
 )
@@ -83,3 +84,9 @@ def test_what_is_said_of_a_part_is_not_said_of_its_whole():
 def test_what_is_due_in_a_decade_is_a_target():
     (found,) = facts(passage("We will have 100 per cent renewable supply by the mid-2020s."))
     assert found.standing == "target"
+
+
+def test_in_a_list_without_bullets_a_name_goes_with_the_value_after_it():
+    energy, water = stated("Total energy use 32 PJ Total water use 578 ML")
+    assert (energy.label.row, energy.label.column) == ("Total energy use", "")
+    assert (water.label.row, water.value) == ("Total water use", 578)

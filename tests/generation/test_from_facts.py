@@ -74,6 +74,9 @@ def result(question, evidence=REPORT):
         ("What was the operating margin in 2023?", [20]),
         ("In which year were Scope 1 emissions highest?", ["2021"]),
         ("Which region had the fewest employees in 2023?", ["Asia"]),
+        ("Which region had the second most employees in 2023?", ["North America"]),
+        ("What were average Scope 1 emissions across the 3 year period?", [1400]),
+        ("What were average Scope 1 emissions over the two years to 2022?", [1400]),
         ("Rank the years by Scope 1 emissions, lowest first.", ["2022", "2023", "2021"]),
         ("In how many years were Scope 1 emissions above 1,300 t?", [2]),
         ("Were Scope 1 emissions higher in 2023 than in 2022?", ["Yes"]),
@@ -251,6 +254,44 @@ BOLTS = passage("Tighten the flange bolts to 45 Nm.", "Tighten the cover screws 
             "What was water withdrawal?",
             [],
         ),
+        (
+            table("% | 2023 | 2022", "Renewable share of electricity | 40 | 32"),
+            "What was the percentage-point change in the renewable share from 2022 to 2023?",
+            [8],
+        ),
+        (
+            table(" | 2023 | 2022", "Sites that use more than 50 GWh | 46 | 42"),
+            "How many sites used more than 50 GWh in 2022?",
+            [42],
+        ),
+        (
+            table("$m | 2023 | 2022", "Investment in NBS | 46 | 42", "Investment in R&D | 9 | 7"),
+            "What was the investment in nature-based solutions in 2023?",
+            [46e6],
+        ),
+        (
+            table("Brand | Water use (m3)", "Grand | 4,112", "Shores | 5,307", "Portfolio | 9,419"),
+            "Which brand had the highest water use?",
+            ["Shores"],
+        ),
+        (
+            table(
+                "$m | 2023 | 2022",
+                "Americas | | ",
+                "United States | 531 | 502",
+                "Canada | 70 | 61",
+                "Total Americas | 601 | 563",
+                "Europe | 399 | 377",
+                "Total revenue | 1,000 | 940",
+            ),
+            "What share of revenue came from the United States in 2023?",
+            [53.1],
+        ),
+        (
+            table("Field | Entry", "Company | Acme", "Level of assurance | Limited"),
+            "What is the level of assurance?",
+            ["Limited"],
+        ),
         (figure("697", "suppliers audited"), "How many suppliers were audited?", [697]),
         (
             table(
@@ -275,6 +316,8 @@ CASH_FLOWS = table(
     "($ in millions) | 2023 | 2022",
     "Net cash provided by operating activities | 900 | 800",
     "Capital expenditures | (250) | (200)",
+    "Dividends to shareholders | (120) | (110)",
+    "Repurchase of common stock | (60) | (25)",
     caption="Statement of cash flows",
 )
 
@@ -285,6 +328,7 @@ CASH_FLOWS = table(
         ("Were capital expenditures higher in 2023 than in 2022?", ["Yes"]),
         ("By how much did capital expenditures rise from 2022 to 2023?", [50e6]),
         ("What was free cash flow in 2023?", [650e6]),
+        ("What is the sum of dividends and share repurchases in 2023?", [180e6]),
     ],
 )
 def test_what_is_paid_out_counts_by_its_size(question, expected):
@@ -310,6 +354,23 @@ def test_what_is_paid_out_counts_by_its_size(question, expected):
             passage("UK energy consumption of 222,368 kWh is included."),
             "What was total energy consumption?",
         ),
+        (
+            table(
+                "Statement of cash flows ($m) | 2023 | 2022",
+                "Changes in assets and liabilities | | ",
+                "Inventories | (62) | (90)",
+                "Accounts payable | 11 | 51",
+            ),
+            "How much inventory was held at the end of 2023?",
+        ),
+        (table(" | 2023", "Offsets retired (t) | 500"), "Are offsets counted in the target?"),
+        (
+            passage("Our Scope 3 target covers all categories, excluding fuel."),
+            "Does the Scope 3 target cover fuel?",
+        ),
+        (passage("Keep the front tyres at 2.2 bar."), "What pressure do the rear tyres need?"),
+        (table(" | 2024", "Water per guest night (l) | 265"), "How much water was used in total?"),
+        (chart({"Scope 1": 45, "Scope 2": 11}, "%", "Emissions"), "What were Scope 2 emissions?"),
         (table(" | MAX", "Supply voltage (V) | 18"), "What is the minimum supply voltage?"),
         (
             passage("We had 12,800 full-time employees in 2023."),
@@ -345,3 +406,17 @@ def test_a_captions_number_and_year_are_left_out_of_the_wording():
     bars = chart({"2022": 300, "2023": 371}, "megalitres", "Figure 4. Water withdrawal")
     answer = look_up("What was water withdrawal in 2023?", [bars])
     assert answer.text == "Water withdrawal was 371 ML in 2023."
+
+
+def test_of_two_tables_that_agree_the_more_exact_gives_the_result():
+    rounded = table("$ million | 2023", "Marketing | 1,620.5", "Research | 826.6")
+    exact = table("$ thousand | 2023", "Marketing | 1,620,454", "Research | 826,631")
+    question = "What is the difference between marketing and research in 2023?"
+    assert result(question, [rounded, exact]) == [793_823_000]
+
+
+def test_a_sentence_that_is_not_sure_is_offered():
+    sentences = "Harlow Finch LLP gave assurance on water.", "Marsh Vane gave assurance on waste."
+    answer = look_up("Who is the assurance provider?", [passage(*sentences)])
+    offered = [item.text for item in (*answer.result, *(a.item for a in answer.alternatives))]
+    assert offered and set(offered) <= set(sentences)

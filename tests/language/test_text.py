@@ -2,6 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from language.decoding import decoded
 from language.text import clean, terms
 from retrieval.references import opening_marks, page_marks, references
 from store.elements import Page
@@ -70,3 +71,9 @@ def test_a_caption_is_named_but_a_mention_is_not():
     named = references("What does Fig. 3 show?").keys()
     assert named & set(opening_marks("Figure 3: Flow by month"))
     assert not named & set(opening_marks("Figure 31: Flow\nAs in Figure 3\nTable 3"))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["né €5", "Revenue (€m) rose in all of the regions. " * 9])
+def test_bytes_are_read_as_they_were_saved(text, encoding):
+    assert decoded(text.encode(encoding)) == text
