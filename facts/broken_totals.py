@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations, groupby
 
 from facts.discrepancies import Discrepancy, is_firm
 from facts.sums import MAX_PARTS, Amount, sums_in
 from language import units
+from language.standing import CHANGE_HEADING
 from store.facts import Fact
 from store.grids import TOTAL
 
@@ -82,6 +84,10 @@ def _rows(facts: list[Fact]) -> list[_Row]:
 
 
 def _is_a_level(fact: Fact) -> bool:
+    """Or a row of changes in a column of levels, as in a statement of cash flows."""
+    is_flow = fact.is_change and units.is_money(fact.unit)
+    if is_flow and not CHANGE_HEADING.search(fact.headings[-1] if fact.headings else ""):
+        fact = replace(fact, is_change=False)
     return is_firm(fact) and not units.is_rate(fact.unit)
 
 

@@ -117,3 +117,10 @@ def test_payments_foreseen_in_two_reports_are_not_restated():
 def test_a_column_with_no_total_does_not_say_which_rows_are_parts():
     rows = ["Bonds|2|–|660", "Funds|1|337|257", "Swaps|2|188|72", "Total||525|989"]
     assert found(table("Fair value", "EUR|Level|2023|2024", *rows)) == []
+
+
+def test_changes_in_working_capital_are_parts_of_a_cash_flow():
+    rows = ["Net earnings|1,419|2,454", "Changes in operating assets:||", "Receivables|103|17"]
+    rows += ["Inventories|809|328", "Total cash provided|2,331|2,900"]
+    flows = table("Cash flows", "EUR|2023|2024", *rows)
+    assert found(flows) == [("does_not_add_up", [2900, 2454, 17, 328])]
