@@ -56,7 +56,7 @@ def measure_of(
 ) -> Measure:
     """`near` are its column, unit, row and the groups above; `far` head the whole table.
     `sign` is a unit that other values in its column carry."""
-    sort = _sort_of(near)
+    sort = _sort_of(near) or "shares" * _has_a_scale_of_its_own(near[OWN_HEADINGS - 1 :], far)
     unit = number.unit or next(filter(None, map(_unit_of, near[:OWN_HEADINGS])), "")
     outer = (*(heading.stated.unit for heading in [*near[OWN_HEADINGS:], *far]), sign)
     if not unit and sort != "count":
@@ -82,6 +82,14 @@ def _sort_of(near: Sequence[Heading]) -> str:
         return "per_share"
     sorts = {"shares": _SHARES, "count": _A_COUNT, "ratio": _A_RATIO}
     return next((sort for sort, words in sorts.items() if any(map(words.search, own))), "")
+
+
+def _has_a_scale_of_its_own(rows: Sequence[Heading], far: Sequence[Heading]) -> bool:
+    """ "Connections ('000)" in a table of "dollars in millions" are no dollars."""
+    of_money = {h.stated.scale for h in far if is_money(h.stated.unit) and h.stated.scale > 1}
+    return bool(of_money) and any(
+        h.stated.scale not in (1, *of_money) and not h.stated.unit for h in rows
+    )
 
 
 def _unit_of(heading: Heading) -> str:

@@ -20,7 +20,6 @@ from generation.gathering import gather
 from generation.plans.question import read_question
 from store.documents import Scope
 
-PRECISION = 0.95
 # The phrasings name made-up companies, whose names are no cue.
 MADE_UP = (OWN_QUESTIONS / "companies.txt").read_text("utf-8").splitlines()
 
@@ -80,7 +79,7 @@ def fit(
         for each, facts, sentences in zip(by_fold, *trees, strict=True)
     )
     answers, trials = stages.fit_answers(cases, by_fold)
-    claims = stages.thresholds_for(trials, PRECISION)
+    claims = stages.thresholds_for(trials)
     return replace(models, answers=answers, claims=claims), trials, contests
 
 

@@ -43,6 +43,9 @@ ASKING_VOTES = 8
 
 MAY_BE_PRINTED = {"share": questions.A_SHARE, "sum": re.compile(r"(?i)\bcombined|together|plus\b")}
 
+# Of the trees alone. In reports the verifier, which comes after them, takes it past 95%.
+PRECISION_IN_REPORTS, PRECISION_IN_SHORT_DOCUMENTS = 0.935, 0.95
+
 FACTS = Boosting(rounds=600, leaves=32)
 SENTENCES = Boosting(rounds=350, leaves=12)
 ANSWERS = Boosting(rounds=500, leaves=20)
@@ -214,10 +217,10 @@ def fit_answers(cases: Sequence[Case], by_fold: Sequence[Models]) -> tuple[Trees
     return whole, trials
 
 
-def thresholds_for(trials: Sequence[Trial], precision: float) -> Claims:
-    """The lowest at which answers are still this precise."""
+def thresholds_for(trials: Sequence[Trial]) -> Claims:
+    """The lowest at which answers are still precise enough."""
 
-    def lowest(is_short: bool) -> Any:
+    def lowest(is_short: bool, precision: float) -> Any:
         own = [each for each in trials if each.case.gathered.is_all_there_is == is_short]
         # Made-up reports are easier than real ones, and would set it too low for those.
         own = [each for each in own if is_short or each.case.example.source != MADE_UP_REPORTS]
@@ -225,7 +228,7 @@ def thresholds_for(trials: Sequence[Trial], precision: float) -> Claims:
         share_right = np.cumsum([each.right for each in own]) / np.arange(1, len(own) + 1)
         return np.array(round(own[np.flatnonzero(share_right >= precision)[-1]].confidence, 3))
 
-    return Claims(lowest(False), lowest(True))
+    return Claims(lowest(False, PRECISION_IN_REPORTS), lowest(True, PRECISION_IN_SHORT_DOCUMENTS))
 
 
 def _aligned(case: Case, models: Models, most_selectors: int) -> tuple[Matcher, Alignment]:

@@ -44,7 +44,7 @@ A_CAUSE = re.compile(
 )
 A_DENIAL = re.compile(
     r"(?i)\b(?:not|no|never|neither|nor|cannot|yet to|prohibit\w*|forbid\w*|bans?"
-    r"|zero(?! emi))\b|n['’]t\b"
+    r"|(?<!net.)zero(?![ -](?:emi|carbon|waste)))\b|n['’]t\b"
 )
 A_DEFINITION = re.compile(
     r"(?i)\b(?:defined? as|means|refers? to|represents?|consists? of|compris\w+|includes?"

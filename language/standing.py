@@ -22,16 +22,22 @@ FORECAST = _any_of(
 BASELINE = _any_of(r"base ?lines?|base[ -]years?")
 RESTATED = _any_of(r"re-?stated|revised|recast|re-?calculated|as adjusted")
 FIRST_REPORTED = _any_of(r"(?:previously|originally|first|initially) (?:reported|stated|published)")
-RISE = _any_of(r"increas\w+|r[io]se[ns]?|rising|gr[eo]w\w*|up|gain\w*|climb\w*|jump\w*|expand\w*")
+RISE = _any_of(
+    r"increas\w+|r[io]se[ns]?|rising|gr[eo]w\w*"
+    r"|(?<!ma[dk]e )(?<!makes )(?<!set )(?<!add )(?<!adding )up|gain\w*|climb\w*|jump\w*"
+    r"|expand\w*"
+)
 FALL = _any_of(
-    r"decreas\w+|f[ae]ll\w*|declin\w+|drop\w*|down|reduc\w+|cuts?|shr[aiu]nk\w*|lowered|savings?"
+    r"decreas\w+|f[ae]ll\w*|declin\w+|drop\w*|(?<!broken )(?<!break )down|reduc\w+|cuts?"
+    r"|shr[aiu]nk\w*|lowered|savings?"
 )
 CHANGE = _any_of(
     rf"chang\w+|variance|variation|var|movement|yoy|y/y|year[ -]o(?:n|ver)[ -]year|vs|versus"
     rf"|delta|Δ|improv\w+|compared?|difference|{RISE.pattern}|{FALL.pattern}"
 )
 CHANGE_HEADING = _any_of(
-    r"changes?|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|improv\w+|compared?|difference|growth"
+    r"changes?|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|improv\w+|compared?"
+    r"|difference|growth"
     r"|increase|decrease|reduction"
 )
 CHANGE_ROW = re.compile(
@@ -58,7 +64,7 @@ LESS = _any_of(
 )
 OUTGOING = _any_of(
     r"expenses?|costs?|paid|payments?|expenditures?|capex|(?:re)?purchases?|repayments?|additions"
-    r"|acquisitions?|buybacks?|dividends?|distributions?|depreciation|amorti[sz]ation"
+    r"|acquisitions?|buybacks?|spen[dt]\w*|dividends?|distributions?|depreciation|amorti[sz]ation"
 )
 _RIVAL_BASES = ({"market-based", "location-based"}, {"basic", "diluted"})
 _BASIS = _any_of(
@@ -66,6 +72,17 @@ _BASIS = _any_of(
     r"|like[ -]for[ -]like|non-gaap|pro forma|adjusted|underlying|organic|constant currency"
     r"|(?:dis)?continu(?:ing|ed) operations|(?:excluding|excl\.|ex-) ?\w+|basic|diluted"
 )
+
+
+_NOT_ON_A_BASIS = re.compile(
+    rf"(?i)\b(?:not|rather than|without) (?:on )?(?:an? |the )?{_BASIS.pattern}(?: basis"
+    r"| adjustments?)?"
+)
+
+
+def bases_ruled_out(text: str) -> dict[str, tuple[int, int]]:
+    """As by "not like-for-like", each with its span."""
+    return {basis_in(found[0])[0]: found.span() for found in _NOT_ON_A_BASIS.finditer(text)}
 
 
 def basis_in(text: str) -> tuple[str, ...]:

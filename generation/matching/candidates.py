@@ -131,6 +131,7 @@ def shortlist(
     room = SHORTLIST
     numbered = numbered_in(selector.words[at].stem for at in selector.own)
     basis = standing.basis_in(" ".join(selector.words[at].text for at in selector.own))
+    ruled_out = standing.bases_ruled_out(question.text)
     for at in np.argsort(-scores, kind="stable")[:LOOKED_AT].tolist():
         rank = found.ranks[at]
         candidate = Candidate(found.series[at], found.evidence[rank], rank, at, float(scores[at]))
@@ -138,6 +139,7 @@ def shortlist(
             continue
         if not selector.quotes and (
             _is_another(numbered, candidate.series)
+            or not ruled_out.keys().isdisjoint(candidate.series.first.basis)
             or standing.contradict(basis, candidate.series.first.basis)
             or _is_of_another_scope(selector, candidate.series, overlap.strength[at].max(axis=0))
         ):

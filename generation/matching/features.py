@@ -133,6 +133,7 @@ class Describer:
             "is_measured": "measured" in fact.support,
             "in_a_footnote": bool(fact.sentence) and _is_a_footnote(candidate),
             "is_negative": (fact.value or 0) < 0,
+            "names_what_is_counted": self._names_what_is_counted(candidate),
             "is_fractional": sort == "count" and bool((fact.value or 0) % 1),
             "digits": fact.digits,
             f"stands_{fact.standing}": 1,
@@ -148,6 +149,12 @@ class Describer:
             "members_lacking": len(series.members) - len(candidate.members),
             "members_meaning": self._members_meaning(candidate) if candidate.members else 0,
         }
+
+    def _names_what_is_counted(self, candidate: Candidate) -> float:
+        """From -1 to 1, and 0 where nothing is counted."""
+        if (at := self.question.counted) is None or self.selector.query:
+            return 0
+        return 2 * float(self.labels.overlap.strength[candidate.at, :2, at].max()) - 1
 
     def _members_meaning(self, candidate: Candidate) -> float:
         """Whether the rows are regions, where the question asks which region."""

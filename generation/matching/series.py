@@ -216,8 +216,8 @@ def year_series(sentences: Sequence[Series]) -> Iterator[Series]:
     for each in sentences:
         text = each.label.row
         for mention in find_periods(text):
-            if mention.period.year:
-                start, end = mention.span
+            start, end = mention.span
+            if mention.period.year and text[end : end + 1] != "s":  # "the 2020s" is no year
                 near = [
                     *text[:start].split()[-WORDS_ROUND_A_YEAR:],
                     *text[end:].split()[: WORDS_ROUND_A_YEAR // 2],

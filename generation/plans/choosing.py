@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from heapq import nlargest
 from itertools import islice, product
 
@@ -171,7 +171,10 @@ def options_of(matcher: Matcher) -> Choice:
     best = {name: pick((row[name] for row in rows), default=0.0) for name, pick in RELATIVE.items()}
     for option, row in zip(choice.options, rows, strict=True):
         option.features = row | {f"{name}_less_best": row[name] - best[name] for name in best}
-    return choice
+    # One year's value is no average, however well its label fits.
+    return replace(
+        choice, options=[each for each in choice.options if not each.features["mean_left"]]
+    )
 
 
 def _is_whole_and_printed(reading: Reading) -> bool:

@@ -20,12 +20,14 @@ from store.facts import Fact
 
 Binding = Mapping[Selector, Candidate]
 
+LONGEST_TITLE = 16  # words, that an answer repeats
 _PAIRWISE: dict[Operation, Callable[[Value, Value], Value]] = {
     "difference": arithmetic.difference,
     "percent_change": arithmetic.percent_change,
     "share": arithmetic.share,
     "ratio": arithmetic.ratio,
 }
+_CASH_USED = re.compile(r"(?i)(?:investing|financing) activities")
 _NUMBER_OR_YEAR = re.compile(
     r"(?i)^(?:fig(?:ure)?|tab(?:le)?|chart|exhibit)\.? ?[A-Z]?\d[\d.]*[.:]? |(?<=[a-z]), 20\d\d$"
 )
@@ -62,6 +64,10 @@ def _outcome(plan: Plan, run: "_Run", question: Question) -> Outcome:
         if plan.operation == "confirm":
             words = [_verdict(sentence, question) for sentence in words]
         return Outcome(quoted, words=words)
+    if plan.operation == "list" and any(
+        len(c.members) < len(c.series.members) for c in run.binding.values()
+    ):
+        raise Unfit  # a row that is blank that year would be left out
     if plan.operation in ("highest", "lowest", "rank", "count", "compare", "list"):
         return _compared(plan, [run.in_unit_asked(v) for v in run.operands(plan)], question)
     return Outcome([run.in_unit_asked(value) for value in run.values(plan)])
@@ -207,7 +213,8 @@ def subject_of(candidate: Candidate, selector: Selector) -> str:
     elif not named - {"total"} or (
         len(named) < 3 and len(asked & set(series.stems[3]) - named) > 0
     ):
-        name.insert(0, label.title.rpartition(" – ")[2] if len(label.title.split()) < 16 else "")
+        title = max(label.title.split(" – ")[::-1], key=lambda part: len(asked & {*stems_of(part)}))
+        name.insert(0, title if len(title.split()) < LONGEST_TITLE else "")
     name = [_NUMBER_OR_YEAR.sub("", part) for part in name]
     return ", ".join(dict.fromkeys(filter(None, name))) or selector.text
 
@@ -252,7 +259,11 @@ def _by_formula(plan: Plan, values: Sequence[Value]) -> Value:
 def _is_paid_out(series: Series) -> bool:
     """Statements bracket what is paid out. Capex of (9) is more than capex of (7)."""
     is_negative = all((fact.value or 0) <= 0 and not fact.is_change for fact in series.facts)
-    return is_negative and bool(standing.OUTGOING.search(series.own_words))
+    under = "".join(series.label.groups[-1:])
+    is_a_payment = _CASH_USED.search(under) and not series.own_words.lower().startswith(
+        ("net", "total")
+    )
+    return is_negative and bool(is_a_payment or standing.OUTGOING.search(series.own_words))
 
 
 def _compared(plan: Plan, values: list[Value], question: Question) -> Outcome:

@@ -24,7 +24,8 @@ lead_over_barred rank elements from_sentence from_cell undated is_change is_shar
 is_words aim_as_asked other_year_said denies row_words sort_chance_less_best opposed numbered_less
 numbered_more is_measured cause_as_asked members_meaning near_in_label places_left
 names_another under_changes is_fractional narrowed replaced per_as_asked
-group_left members_lacking says_change missing_from_label_most least_near is_total"""
+group_left members_lacking says_change
+names_what_is_counted missing_from_label_most least_near is_total"""
 _LINKS = {
     "and": r"\b(?:and|or)\b|,",
     "than": r"than|exceed",
@@ -43,7 +44,7 @@ _OPERATION_WORDS = {
         r"|best|worst|peak\w*|max\w*|min|minimum",
         "compare": r"than|exceed\w*",
         "sum": r"combin\w+|together|sum\w*|plus|cumulative",
-        "mean": "average|mean|avg",
+        "mean": r"averag\w+|mean(?= \w)|avg",
         "difference": rf"minus|gap|{standing.CHANGE.pattern}",
         "share": r"percent\w*|proportion|fraction|share of",
         "ratio": "ratio|times|multiple|per",
@@ -137,7 +138,12 @@ def _operations_left(reading: Reading, binding: Binding, outcome: Outcome, match
     done = {reading.asked, reading.link, *(value.operation for value in outcome.values)}
     done |= {"difference"} if any(fact.is_change for fact in outcome.facts) else set()
     done |= {"share"} if any(fact.unit == "%" for fact in outcome.facts) else set()
+    if any(questions.A_RATE.search(f"{c.series.path} {c.facts[0].unit}") for c in binding.values()):
+        done.add("mean")
     labels = " ".join(f"{c.series.path} {c.facts[0].sentence}" for c in binding.values())
+    for selector, candidate in binding.items():  # "ASP" accounts for "average selling price"
+        met = matcher.overlap(selector).met[candidate.at].values()
+        labels += "".join(f" {selector.words[at].text}" for each in met for at in each)
     left = {
         f"{name}_left": done.isdisjoint([name, *_SERVED_BY.get(name, "").split()])
         and bool(words.search(matcher.question.text))

@@ -1,7 +1,7 @@
 """A question, taken apart: its companies, periods, unit and limits, and the words that are left."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -18,8 +18,10 @@ Span = tuple[int, int]
 
 MAX_WORDS = 64
 OPENING_WORDS = 6
+LEAD = 20  # characters before a unit, date or number that can say what it is for
 _THROUGH = re.compile(r"(?i) ?(?:[-–—]|to|through|until) ?")
 _BETWEEN = re.compile(r"(?i)between (?:the )?(?:(?:fiscal )?years )?$")
+_AT_THE_END = re.compile(r"(?i)\b(?:(?:year[ -])?end|close)(?: of(?: the)?)?[ -]$")
 _ASKED_IN = re.compile(r"(?i)(?:\b(?:in|how many|of)|[(,]) ?$")
 _BEYOND = re.compile(rf"(?i)(?:{standing.MORE.pattern}|{standing.LESS.pattern})(?: than)? ?$")
 _COUNT = rf"(?P<count>\d\d?|{'|'.join(COUNT_WORDS)})"
@@ -209,6 +211,14 @@ class Question:
         ]
         return list(dict.fromkeys([*tokens, *classes, *pairs, *counts, *crossed, *opening]))
 
+    @cached_property
+    def counted(self) -> int | None:
+        """The place among its words of the "chargers" of "How many fast chargers are there?"."""
+        if self.opening != "how_many":
+            return None
+        ends = (at - 1 for at in range(1, len(self.words)) if self.gap_before(at).strip(" -"))
+        return next(ends, len(self.words) - 1)
+
     def gap_before(self, at: int) -> str:
         """What stands between this word and the one before."""
         return self.text[self.words[at - 1].span[1] : self.words[at].span[0]].lower()
@@ -224,9 +234,8 @@ def read_question(asked: str, companies: Sequence[str], common_words: Container[
         or not all(w.stem in common_words for w in words_of(text[slice(*each.span)]))
     ]
     recent = last_years(text)
-    mentions = _filled(
-        [m for m in find_periods(text) if not _inside(m.span, [n.span for n in named])]
-    )
+    in_names = _covered(each.span for each in named)
+    mentions = _filled([m for m in find_periods(text) if in_names.isdisjoint(range(*m.span))])
     taken = [each.span for each in named] + [mention.span for mention in mentions]
     taken += [recent[1]] if recent else []
     stated = _unit_asked(text)
@@ -238,19 +247,24 @@ def read_question(asked: str, companies: Sequence[str], common_words: Container[
         for words in (questions.ORDER, _HOW_MANY_RANKED, _PLACE)
         for found in words.finditer(text)
     ]
+    taken += standing.bases_ruled_out(text).values()
+    # "At the end of 2022" only dates it, and would find every "Balance at end of year".
+    dating = [_AT_THE_END.search(text, max(0, m.span[0] - LEAD), m.span[0]) for m in mentions]
+    taken += [found.span() for found in dating if found and "balance" not in text.lower()]
+    covered = _covered(taken)
     return Question(
         text,
-        tuple(word for word in words_of(text) if not _inside(word.span, taken))[:MAX_WORDS],
+        tuple(word for word in words_of(text) if covered.isdisjoint(range(*word.span)))[:MAX_WORDS],
         tuple(named),
         tuple(mentions),
         recent[0] if recent else 0,
         stated or (instructed and replace(instructed, span=(len(text), len(text)))),
-        _limit(text, taken),
+        _limit(text, covered),
     )
 
 
-def _inside(span: Span, others: Sequence[Span]) -> bool:
-    return any(start < span[1] and span[0] < end for start, end in others)
+def _covered(spans: Iterable[Span]) -> set[int]:
+    return {at for span in spans for at in range(*span)}
 
 
 def _filled(mentions: list[Mention]) -> list[Mention]:
@@ -277,18 +291,16 @@ def _unit_asked(text: str) -> Stated | None:
         if (each.unit != "%" or not text[each.span[1] :].strip(")?. "))
         and each.unit not in ("year", "month")
     ]
-    set_apart = [each for each in found if _ASKED_IN.search(text, 0, each.span[0])]
+    set_apart = [
+        each for each in found if _ASKED_IN.search(text, max(0, each.span[0] - LEAD), each.span[0])
+    ]
     return set_apart[-1] if set_apart else None
 
 
-def _limit(text: str, taken: Sequence[Span]) -> Limit | None:
+def _limit(text: str, covered: Container[int]) -> Limit | None:
     for number in find_numbers(text, "."):
-        beyond = _BEYOND.search(text, max(0, number.span[0] - 20), number.span[0])
-        if (
-            beyond
-            and not _inside((number.span[0], number.span[0] + 1), taken)
-            and beyond[0].lower() != "top "
-        ):
+        beyond = _BEYOND.search(text, max(0, number.span[0] - LEAD), number.span[0])
+        if beyond and number.span[0] not in covered and beyond[0].lower() != "top ":
             return Limit(
                 number, bool(standing.MORE.match(beyond[0])), beyond[0].lower().startswith("at ")
             )

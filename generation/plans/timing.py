@@ -28,10 +28,7 @@ def two_years(question: Question, earlier_first: bool = True) -> When:
     if len(periods) < 2:
         return When(latest=question.last_years or 2) if earlier_first else When(years_back=(0, 1))
     ends = sorted(periods, key=lambda period: (period.year, period.month, period.part))
-    in_order = not earlier_first or (
-        len(periods) == 2 and question.is_range and " from " in question.text
-    )
-    return When(periods[:2] if in_order else (ends[0], ends[-1]))
+    return When((ends[0], ends[-1]) if earlier_first else periods[:2])
 
 
 def each_its_own(question: Question, starts: Sequence[int], when: When) -> list[When]:

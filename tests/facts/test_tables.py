@@ -42,6 +42,7 @@ ACCOUNTS = table(
     "Diluted shares | 412 | 418",
     "Employees | 812 | 790",
     "Common stock, $0.001 par value per share; 900 shares authorized | 63 | 61",
+    "Connections (in thousands) | 373 | 356",
     "Gross margin | 44.5% | 40.2%",
     "Training (KRW 100 million) | 17 | 14",
 )
@@ -53,6 +54,7 @@ ACCOUNTS = table(
         ("$9,100", 9.1e9, "$"),
         ("(44)", -44e6, "$"),
         ("63", 63e6, "$"),
+        ("373", 373e3, ""),
         ("$3.10", 3.1, "$"),
         ("412", 412e6, ""),
         ("812", 812, ""),
