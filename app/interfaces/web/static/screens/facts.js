@@ -84,8 +84,8 @@ function firstOfEachCompany(series) {
 
 function table(series, charted, toggle, show) {
   const yearsOf = (some) => some.flatMap(({ byYear }) => [...byYear.keys()]).sort((a, b) => b - a);
-  // The years of the best matches come first, so that a far-off target does not push them out of sight.
-  const best = yearsOf([...charted].filter(({ first }) => first.standing === "actual"));
+  // Reported years come first, so that a far-off target does not push them out of sight.
+  const best = yearsOf(series.filter(({ first }) => !["target", "forecast"].includes(first.standing)));
   const years = [...new Set([...yearsOf(series).filter((year) => year && year <= best[0]), ...yearsOf(series)])];
   const value = (fact, _, same) =>
     h("button.number.found", { title: joined(fact.period, `printed as ${fact.printed}`), onclick: () => show(fact) }, same.length > 1 && h("span.muted.small", `${fact.period} `), number(fact.value));
