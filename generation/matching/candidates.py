@@ -37,7 +37,8 @@ _WHAT_WAS = re.compile(r"(?i)what w(?:as|ere)\b")
 _ENDS = list(permutations([{"min", "minimum"}, {"max", "maximum"}]))
 _OFTEN_IMPLIED = frozenset(stems_of("US USA America"))
 _AT_A_SITE = re.compile(
-    r"\bat (?:the |our )?(?:[A-Z][\w-]+ ){1,4}(?:refinery|site|plant|office|mine|facility|mill)\b"
+    r"\b(?i:at|the|our) (?:[A-Z][\w-]+ ){1,4}"
+    r"(?:refinery|site|plant|office|mine|facility|mill|factory|campus|depot|warehouse|smelter)\b"
 )
 _AMOUNTS = ("money", "mass", "energy", "volume", "area")
 _OF_A_QUOTIENT = re.compile(r"(?i)\bratio of\b|\bwhat (?:share|percent\w*|proportion) of\b")
