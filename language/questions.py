@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from language.standing import CHANGE
 from language.text import clean
 
 Opening = Literal["who", "when", "why", "how", "which", "how_many", "how_much", "whether", "what"]
@@ -68,6 +69,19 @@ ORDER = re.compile(
     r"|descending|decreasing order|(?:highest|largest|biggest|most) (?:to \w+|first)"
     r"|from (?:the )?(?:highest|largest))\b"
 )
+OPERATION_WORDS = {
+    name: re.compile(rf"(?i)\b(?:{words})\b")
+    for name, words in {
+        "rank": r"(?:high|low|larg|small|bigg|great|few|fast|slow)est|(?<!at )(?:most|least)"
+        r"|best|worst|peak\w*|max\w*|min|minimum",
+        "compare": r"than|exceed\w*",
+        "sum": r"combin\w+|together|sum\w*|plus|cumulative",
+        "mean": r"averag\w+|mean(?= \w)|avg",
+        "difference": rf"minus|gap|{CHANGE.pattern}",
+        "share": r"percent\w*|proportion|fraction|share of",
+        "ratio": "ratio|times|multiple|per",
+    }.items()
+}
 
 
 def without_instructions(question: str) -> str:

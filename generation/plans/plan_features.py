@@ -10,6 +10,7 @@ from generation.matching.candidates import Candidate
 from generation.matching.dating import of_one_period
 from generation.matching.matcher import Matcher
 from generation.plans.executor import Binding, Outcome
+from generation.plans.operation_features import chance_it_is_printed, operations_left
 from generation.plans.plan import Plan, Selector, Sought, When
 from generation.plans.readings import LEAST_CHANCE, Reading
 from generation.plans.timing import when_asked
@@ -22,9 +23,8 @@ PASSED_ON = """in_name in_label in_any missing missing_most missing_from_label m
 missing_names missing_but_beside name_met name_left_most heading_left_most meaning lead
 lead_over_barred rank elements from_sentence from_cell undated is_change is_share share_as_asked
 is_words aim_as_asked other_year_said denies row_words sort_chance_less_best opposed numbered_less
-numbered_more is_measured cause_as_asked members_meaning near_in_label places_left
-names_another under_changes is_fractional narrowed replaced per_as_asked
-group_left members_lacking says_change
+numbered_more is_measured cause_as_asked members_meaning near_in_label places_left names_another
+under_changes is_fractional narrowed replaced per_as_asked group_left members_lacking says_change
 names_what_is_counted missing_from_label_most least_near is_total"""
 _LINKS = {
     "and": r"\b(?:and|or)\b|,",
@@ -37,37 +37,16 @@ _LINKS = {
 }
 
 
-_OPERATION_WORDS = {
-    name: re.compile(rf"(?i)\b(?:{words})\b")
-    for name, words in {
-        "rank": r"(?:high|low|larg|small|bigg|great|few|fast|slow)est|(?<!at )(?:most|least)"
-        r"|best|worst|peak\w*|max\w*|min|minimum",
-        "compare": r"than|exceed\w*",
-        "sum": r"combin\w+|together|sum\w*|plus|cumulative",
-        "mean": r"averag\w+|mean(?= \w)|avg",
-        "difference": rf"minus|gap|{standing.CHANGE.pattern}",
-        "share": r"percent\w*|proportion|fraction|share of",
-        "ratio": "ratio|times|multiple|per",
-    }.items()
-}
-_SERVED_BY = {
-    "compare": "difference percent_change count rank ratio",
-    "difference": "percent_change compare",
-    "share": "percent_change ratio formula",
-    "ratio": "share formula",
-}
-
-
 def in_one_table(candidates: Sequence[Candidate]) -> bool:
     return len({each.evidence.element.id for each in candidates}) == 1
 
 
 def plan_features(reading: Reading, binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
-    chance = reading.chance + _chance_it_is_printed(reading, outcome, matcher)
+    chance = reading.chance + chance_it_is_printed(reading, outcome, matcher)
     return (
         _of_the_reading(reading, matcher)
         | _of_the_operands(chance, list(binding.values()))
-        | _operations_left(reading, binding, outcome, matcher)
+        | operations_left(reading, binding, outcome, matcher)
         | _of_the_outcome(outcome, matcher)
         | _words_left(binding, outcome, matcher)
         | _of_its_sentence(reading, binding, matcher)
@@ -107,50 +86,6 @@ def _as_printed(entity: str, matcher: Matcher) -> float:
     words = matcher.question.words
     whole = Selector(words, tuple(range(len(words))), entity, when_asked(matcher.question))
     return max((each.pooled for each in matcher.match(whole).candidates), default=0.0)
-
-
-def _chance_it_is_printed(reading: Reading, outcome: Outcome, matcher: Matcher) -> float:
-    """A report prints shares, totals and averages too, so a look-up may serve for those."""
-    if reading.asked != "get":
-        return 0.0
-    value = outcome.values[0]
-    fact = value.facts[0]
-    label = f"{fact.label.row} {fact.label.column}"
-    is_quotient = value.operation == "formula" and " / " in value.working
-    printed = {
-        "share": value.unit == "%" and not standing.CHANGE_HEADING.search(label),
-        "ratio": is_quotient
-        or units.is_rate(value.unit)
-        or _OPERATION_WORDS["ratio"].search(label),
-        "sum": fact.is_total or (value.operation == "formula" and not is_quotient),
-        "mean": _OPERATION_WORDS["mean"].search(label),
-        "rank": _OPERATION_WORDS["rank"].search(label),
-        "text": value.amount is None and not fact.sentence,
-        "count": not value.unit and not matcher.question.limit,
-        "percent_change": fact.is_change and value.unit == "%",
-        "difference": fact.is_change and value.unit != "%",
-    }
-    return sum(matcher.chances[name] for name, holds in printed.items() if holds)
-
-
-def _operations_left(reading: Reading, binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
-    """Words that ask for an operation, and that neither the plan nor a label accounts for."""
-    done = {reading.asked, reading.link, *(value.operation for value in outcome.values)}
-    done |= {"difference"} if any(fact.is_change for fact in outcome.facts) else set()
-    done |= {"share"} if any(fact.unit == "%" for fact in outcome.facts) else set()
-    if any(questions.A_RATE.search(f"{c.series.path} {c.facts[0].unit}") for c in binding.values()):
-        done.add("mean")
-    labels = " ".join(f"{c.series.path} {c.facts[0].sentence}" for c in binding.values())
-    for selector, candidate in binding.items():  # "ASP" accounts for "average selling price"
-        met = matcher.overlap(selector).met[candidate.at].values()
-        labels += "".join(f" {selector.words[at].text}" for each in met for at in each)
-    left = {
-        f"{name}_left": done.isdisjoint([name, *_SERVED_BY.get(name, "").split()])
-        and bool(words.search(matcher.question.text))
-        and not words.search(labels)
-        for name, words in _OPERATION_WORDS.items()
-    }
-    return {**left, "operations_left": sum(left.values())}
 
 
 def _of_the_operands(chance: float, candidates: Sequence[Candidate]) -> Row:
@@ -238,9 +173,8 @@ def _words_left(binding: Binding, outcome: Outcome, matcher: Matcher) -> Row:
         met = strength[candidate.at].max(axis=0)
         weight = matcher.models.computed if selector.query else matcher.weights_for(selector)
         weights = [weight(word.stem) for word in selector.words]
-        if (whole := candidate.series.whole_named(selector.words)) and len(outcome.found) > len(
-            binding
-        ) == 1:
+        whole = candidate.series.whole_named(selector.words)
+        if whole and len(outcome.found) > len(binding) == 1:
             # "Its share of the group" is not of the grand total, and the reverse.
             of_whole = strength[matcher.found(selector).series.index(whole), :4].max(axis=0)
             not_in_whole = (
