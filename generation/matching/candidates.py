@@ -235,6 +235,9 @@ def _bar(candidate: Candidate, selector: Selector, question: Question) -> Bar:
         )
     if not facts or any(fact.is_blank for fact in facts):
         return "period"
+    asks_for_baseline = question.periods or standing.BASELINE.search(question.text)
+    if facts[-1].standing == "baseline" and not (asks_for_baseline or question.wants_aim):
+        return "period"
     if any("in_doubt" in fact.support for fact in facts):
         return "doubt"
     year = candidate.report_year

@@ -188,6 +188,10 @@ def test_what_is_paid_out_counts_by_its_size(question, expected):
             table("t CO2e | 2023", "Like-for-like emissions | 643"),
             "What were emissions in 2023, not like-for-like?",
         ),
+        (
+            table("Measure | 2019 baseline | 2030 target", "Water use (ML) | 865 | 550"),
+            "What was water use this year?",
+        ),
         (table(" | MAX", "Supply voltage (V) | 18"), "What is the minimum supply voltage?"),
         (
             passage("We had 12,800 full-time employees in 2023."),
