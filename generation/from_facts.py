@@ -16,7 +16,11 @@ from store.answers import Answer
 
 
 def answer_from_facts(
-    gathered: Gathered, library: Library, searched: Searched, models: Models
+    gathered: Gathered,
+    library: Library,
+    searched: Searched,
+    models: Models,
+    least_confidence: float = 0.0,
 ) -> Answer:
     if answer := absent_company(gathered, searched):
         return answer
@@ -30,7 +34,7 @@ def answer_from_facts(
         matcher = Matcher(part.question, library, models, part.by_entity)
         choice = choose(matcher)
         tried.append((matcher, choice))
-        threshold = models.claims.threshold(part.is_all_there_is)
+        threshold = max(least_confidence, models.claims.threshold(part.is_all_there_is))
         if choice.confidence >= threshold:
             sure.append((matcher, choice.options[0]))
         elif (revised := _revisions(choice)) and sum(o.pooled for o in revised) >= threshold:

@@ -73,7 +73,7 @@ def _once_read(exhibit: Exhibit, document_id: str, steps: Steps) -> bool:
 
 def _answer(exhibit: Exhibit, job: Job, document_id: str, number: int, question: Question) -> None:
     scope = Scope(documents=[document_id])
-    asked = asking.ask(exhibit, question.text, scope, listed=False, thrifty=True)
+    asked = asking.ask(exhibit, question.text, scope, listed=False, for_a_cell=True)
     try:
         finding = finding_of(asyncio.run(asked))
     except (BadInput, Overflow, TooManyImages) as error:  # waiting would not mend these

@@ -28,6 +28,8 @@ from store.elements import Location, Word
 from store.errors import Conflict, Damaged, NotFound
 
 DOCUMENTS_NAMED = 3
+# A questionnaire asks every report everything, so far more of its questions have no answer.
+SURE_OF_A_CELL = 0.87
 
 
 @dataclass(frozen=True)
@@ -51,11 +53,11 @@ async def ask(
     scope: Scope,
     listed: bool = True,
     follows: Answer | None = None,
-    thrifty: bool = False,
+    for_a_cell: bool = False,
 ) -> Answer:
-    """`listed` puts it among the earlier questions. `thrifty` is as for `read`."""
+    """`listed` puts it among the earlier questions. `for_a_cell` is as for `read`."""
     retrieved = await asyncio.to_thread(retrieve, exhibit, question, scope, follows)
-    return await conclude(exhibit, retrieved, listed, thrifty=thrifty)
+    return await conclude(exhibit, retrieved, listed, for_a_cell=for_a_cell)
 
 
 def retrieve(
@@ -70,15 +72,15 @@ def retrieve(
 
 
 async def read(
-    exhibit: Exhibit, retrieved: Retrieved, on_step: OnStep | None = None, thrifty: bool = False
+    exhibit: Exhibit, retrieved: Retrieved, on_step: OnStep | None = None, for_a_cell: bool = False
 ) -> Answer:
-    """The answer, not stored. `thrifty` spends no model call where the facts alone give one."""
+    """The answer, not stored. `for_a_cell` asks more of the facts, but spares the model."""
     library, searching = retrieved.library, retrieved.library.seconds
     searched = await asyncio.to_thread(_searched, exhibit, retrieved)
     model = exhibit.model if retrieved.evidence else None
     answer = None
-    if thrifty or not model:
-        answer = await asyncio.to_thread(_from_facts, retrieved, searched)
+    if for_a_cell or not model:
+        answer = await asyncio.to_thread(_from_facts, retrieved, searched, for_a_cell)
     if model and not (answer and answer.status == "answered"):
         prompts = await asyncio.to_thread(current_prompts, exhibit)
         asked = retrieved.question, retrieved.evidence, prompts
@@ -103,12 +105,12 @@ async def conclude(
     retrieved: Retrieved,
     listed: bool = True,
     on_step: OnStep | None = None,
-    thrifty: bool = False,
+    for_a_cell: bool = False,
 ) -> Answer:
     """If a document is deleted while it is being read, the question is put again without it."""
     while True:
         try:
-            answer = await read(exhibit, retrieved, on_step, thrifty)
+            answer = await read(exhibit, retrieved, on_step, for_a_cell)
             answer.id = uuid.uuid4().hex
             await asyncio.to_thread(_keep, exhibit, answer, retrieved.library, listed)
             return answer
@@ -131,9 +133,10 @@ def _following(earlier: Answer, asked: str, library: ScopedLibrary) -> tuple[Sco
     return library, standing_alone(follow_up, before, models.computed)
 
 
-def _from_facts(retrieved: Retrieved, searched: Searched) -> Answer:
+def _from_facts(retrieved: Retrieved, searched: Searched, for_a_cell: bool) -> Answer:
     started, library = time.perf_counter(), retrieved.library
-    answer = answer_from_facts(retrieved.gathered, library, searched, shipped_models())
+    least = SURE_OF_A_CELL if for_a_cell else 0.0
+    answer = answer_from_facts(retrieved.gathered, library, searched, shipped_models(), least)
     answer.context = list(library.read)
     answer.seconds["look_up"] = time.perf_counter() - started
     return answer

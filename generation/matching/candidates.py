@@ -241,10 +241,12 @@ def _bar(candidate: Candidate, selector: Selector, question: Question) -> Bar:
     if any("in_doubt" in fact.support for fact in facts):
         return "doubt"
     year = candidate.report_year
-    ahead = facts[-1].standing == "forecast" and year and (facts[-1].year or 0) > year
+    is_past = questions.IN_THE_PAST.search(question.text)
+    is_later = (year and facts[-1].year > year) if facts[-1].year else is_past
+    ahead = facts[-1].standing == "forecast" and is_later
     # Of a year still to come, "what is" can only mean the aim.
     to_come = year and selector.when.periods and (facts[-1].year or 0) > year + 1
-    wants_aim = question.wants_aim or (to_come and not questions.IN_THE_PAST.search(question.text))
+    wants_aim = question.wants_aim or (to_come and not is_past)
     if not wants_aim and (ahead or any(fact.standing == "target" for fact in facts)):
         return "target"
     if _is_another_sort(facts[0], selector, question):

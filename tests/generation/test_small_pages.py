@@ -192,6 +192,7 @@ def test_what_is_paid_out_counts_by_its_size(question, expected):
             table("Measure | 2019 baseline | 2030 target", "Water use (ML) | 865 | 550"),
             "What was water use this year?",
         ),
+        (passage("The new plant will reuse 5 million m3 of water."), "How much water was reused?"),
         (table(" | MAX", "Supply voltage (V) | 18"), "What is the minimum supply voltage?"),
         (
             passage("We had 12,800 full-time employees in 2023."),
