@@ -26,7 +26,7 @@ WORDS_AFTER = 12
 MAX_VALUES = 24  # a longer run of numbers is a table that was not seen as one
 _NAMES_A_THING = re.compile(
     rf"(?i)\b(?:{NUMBER_LIST}|(?:notes?|figures?|fig\.|tables?|pages?|p\.|items?"
-    r"|sections?|chapters?|parts?|steps?|ISO|IFRS|IAS|ASC|ASU|GRI|SDG|COP|forms?"
+    r"|sections?|regulations?|chapters?|parts?|steps?|ISO|IFRS|IAS|ASC|ASU|GRI|SDG|COP|forms?"
     r"|rules?|topic|no\.|covid-?) ?\(?\d[\d.:-]*)"
     r"|^\W{0,2}\d{1,2}(?:[.)]|(?:\.\d+)*) (?=(?-i:[A-Z]))|\bone of\b|\b\d+(?:st|nd|rd|th)\b"
     r"|(?<=[a-z)] )(?<!of )(?<!to )(?<!was )(?<!is )(?<!were )\d\.$"

@@ -143,6 +143,7 @@ def shortlist(
             or not ruled_out.keys().isdisjoint(candidate.series.first.basis)
             or standing.contradict(basis, candidate.series.first.basis)
             or _is_of_another_scope(selector, candidate.series, overlap.strength[at].max(axis=0))
+            or _counts_something_else(question, selector, candidate.series, overlap.strength[at])
         ):
             continue
         _date(candidate, selector)
@@ -190,6 +191,16 @@ def _is_of_another_scope(selector: Selector, series: Series, met: Floats) -> boo
         return True
     sites = _AT_A_SITE.findall(series.own_words) if series.first.sentence else []
     return any(asked.keys().isdisjoint(stems_of(site)) for site in sites)
+
+
+def _counts_something_else(
+    question: Question, selector: Selector, series: Series, met: Floats
+) -> bool:
+    """A bare number in prose may be a page or a step, so its words must name what it counts."""
+    if question.counted is None or selector.is_operand or question.stated:
+        return False
+    fact = series.first
+    return bool(fact.sentence and not fact.unit) and not met[:2, : question.counted + 1].any()
 
 
 def _is_another(asked: set[str], series: Series) -> bool:

@@ -24,6 +24,7 @@ LEAST_PROBABILITY = 0.003
 ONE_TABLE_ODDS = 5  # in picking bindings to try: operands mostly stand side by side
 SETTLED = 0.7  # once one row gives all the years this surely, they are not sought apart
 PRINTED = 0.8  # a measure that a report gives this surely is not worked out by a formula
+LEAST_NAMED = 0.5  # of the question's words, by weight
 VERIFIED = 6
 WORTH_VERIFYING = 0.015
 LEAST_OF_NONE = 1e-4
@@ -171,10 +172,13 @@ def options_of(matcher: Matcher) -> Choice:
     best = {name: pick((row[name] for row in rows), default=0.0) for name, pick in RELATIVE.items()}
     for option, row in zip(choice.options, rows, strict=True):
         option.features = row | {f"{name}_less_best": row[name] - best[name] for name in best}
-    # One year's value is no average, however well its label fits.
-    return replace(
-        choice, options=[each for each in choice.options if not each.features["mean_left"]]
-    )
+    return replace(choice, options=list(filter(_does_what_is_asked, choice.options)))
+
+
+def _does_what_is_asked(option: Option) -> bool:
+    """One year's value is no average, and no paraphrase leaves most of a question unexplained."""
+    is_named = option.features["its_in_any"] >= LEAST_NAMED or next(iter(option.binding)).quotes
+    return is_named and not option.features["mean_left"]
 
 
 def _is_whole_and_printed(reading: Reading) -> bool:

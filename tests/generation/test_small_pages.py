@@ -193,6 +193,15 @@ def test_what_is_paid_out_counts_by_its_size(question, expected):
             "What was water use this year?",
         ),
         (passage("The new plant will reuse 5 million m3 of water."), "How much water was reused?"),
+        (
+            passage("Customising the down button 1 Press the up button to open the list."),
+            "How many steps are needed to customise the down button?",
+        ),
+        (
+            table("Debit card users (million) | 2015 | 2016", "India | 490 | 584"),
+            "How many used a debit card when online sales of groceries and clothing reached a "
+            "peak?",
+        ),
         (table(" | MAX", "Supply voltage (V) | 18"), "What is the minimum supply voltage?"),
         (
             passage("We had 12,800 full-time employees in 2023."),
