@@ -11,6 +11,9 @@ from app.jobs.runner import Runner
 from app.operations import backup
 from app.operations.check import check
 from app.use_cases import deleting, searching
+from app.use_cases.reindex.plan import ReindexOptions
+from app.use_cases.reindex.versions import start_reindex
+from evaluation.questions import read_questions
 from retrieval import page_images
 from retrieval.index.server import ServerEngine
 from retrieval.ranking import PAGE_IMAGE_WEIGHT
@@ -68,17 +71,18 @@ def by_plain_maxsim(exhibit, model, pages):
 
 
 def test_page_images_from_the_plan_to_a_deletion(model, tmp_path, monkeypatch):
-    questions = [{"question": QUERY, "document": "first.pdf", "pages": [2]}]
+    (file := tmp_path / "questions.csv").write_text(f"question,document,pages\n{QUERY},first.pdf,2")
+    questions = read_questions(file)
     with open_home(tmp_path / "home") as exhibit, Runner(exhibit):
         client = client_of(exhibit)
         gone = add(client, "first.pdf")
         said = CliRunner().invoke(cli.build(), ["reindex", "--page-model", model, "--dry-run"])
         assert "3 page images to encode" in said.stdout
-        order = {"page_model": model, "questions": questions}
-        plan, job_id = client.post("/v1/reindex", json=order).json().values()
+        assert client.post("/v1/reindex", json={"page_model": model}).status_code == 422
+        plan, job_id = start_reindex(exhibit, ReindexOptions(page_model=model), 0, questions, True)
         size = page_images.of_render(model, exhibit.store.pages.render(gone, 1)).nbytes
-        assert (plan["page_images"], plan["page_bytes"]) == (PAGES, 2 * PAGES * size)
-        assert plan["page_seconds"] > 0 == plan["embeddings"]
+        assert (plan.page_images, plan.page_bytes) == (PAGES, 2 * PAGES * size)
+        assert plan.page_seconds > 0 == plan.embeddings
         result = ended(client, f"/v1/jobs/{job_id}")["result"]
         assert (result["switched"], result["comparison"]["after"]["mean"]) == (True, 100)
 
@@ -103,9 +107,9 @@ def test_page_images_from_the_plan_to_a_deletion(model, tmp_path, monkeypatch):
         backup.restore(exhibit, tmp_path / "backup")
         assert by_image(exhibit) == expected
         client = client_of(exhibit)
-        plan = client.post("/v1/reindex", json={"page_model": ""}).json()["plan"]
+        plan, _ = start_reindex(exhibit, ReindexOptions(page_model=""), 0, [], True)
         listed = client.get("/v1/versions").json()["items"]
-    assert plan["reasons"] == [f"the page model changed from {model} to none"]
+    assert plan.reasons == [f"the page model changed from {model} to none"]
     assert [each["page_model"] for each in listed] == ["", model, ""]
 
 

@@ -19,7 +19,6 @@ from store.versions import Version, VersionState
 
 router = APIRouter(prefix="/v1", tags=["re-indexing"])
 
-MAX_NAME = 500
 VersionId = Annotated[int, InPath(ge=1, le=10**9)]
 
 
@@ -31,9 +30,6 @@ class ReindexIn(BaseModel):
     max_calls: int | None = Field(None, ge=0, le=10**9, description="Confirms a plan with calls")
     documents: list[str] | None = Field(None, max_length=MAX_LISTED, description="Only these")
     rebuild: bool = Field(False, description="Remake the index from the store, with no model call")
-    page_model: str | None = Field(
-        None, max_length=MAX_NAME, description="Also search page images, with this; empty stops"
-    )
     switch: bool = True
     questions: list[dict[str, Any]] | None = Field(
         None, description="Rows of a question file. The switch is made only if recall holds"
@@ -64,7 +60,7 @@ class VersionOut(BaseModel):
 def reindex(exhibit: App, body: ReindexIn | None = None) -> ReindexOut:
     """409 if the plan has more model calls than `max_calls`."""
     body = body or ReindexIn.model_validate({})
-    order = ReindexOptions(body.documents, None, body.rebuild, body.page_model)
+    order = ReindexOptions(body.documents, None, body.rebuild)
     if body.dry_run:
         return ReindexOut(plan=versions.plan_reindex(exhibit, order), job_id=None)
     lines = "\n".join(map(json.dumps, body.questions or [])).encode()
