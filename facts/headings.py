@@ -19,6 +19,7 @@ _AT_A_DATE = re.compile(
     r"(?i)\b(?:as (?:of|at)|at|for the|in|on)(?=\W*$|  )|\b(?:(?:fiscal"
     r"|financial) )?years?(?: end(?:ed)?)?\b"
 )
+_EXCEPTED = re.compile(r"(?i)\(?[,; ]*\bexcept\b[^()]{0,80}\)?")
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,7 @@ def read_heading(printed: str) -> Heading:
         text = tidy(
             re.sub(r"(?i)\b(?:(?:amounts |figures )?in|unit:) $", "", text[:start]) + text[end:]
         )
+    text = tidy(_EXCEPTED.sub("", text)) if stated.scale > 1 else text
     mentions = find_periods(text)
     back = next((m.years_back for m in mentions if m.years_back is not None), None)
     name = (

@@ -27,7 +27,7 @@ MAX_VALUES = 24  # a longer run of numbers is a table that was not seen as one
 _NAMES_A_THING = re.compile(
     rf"(?i)\b(?:{NUMBER_LIST}|(?:notes?|figures?|fig\.|tables?|pages?|p\.|items?"
     r"|sections?|regulations?|chapters?|parts?|steps?|ISO|IFRS|IAS|ASC|ASU|GRI|SDG|COP|forms?"
-    r"|rules?|topic|no\.|covid-?) ?\(?\d[\d.:-]*)"
+    r"|rules?|topic|appendix|annex|exhibit|schedule|no\.|covid-?) ?\(?\d[\d.:-]*)"
     r"|^\W{0,2}\d{1,2}(?:[.)]|(?:\.\d+)*) (?=(?-i:[A-Z]))|\bone of\b|\b\d+(?:st|nd|rd|th)\b"
     r"|(?<=[a-z)] )(?<!of )(?<!to )(?<!was )(?<!is )(?<!were )\d\.$"
 )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from facts.cells import Content, read_cell
 from facts.columns import Columns
@@ -64,15 +64,19 @@ def read_lines(rows: Sequence[Row], columns: Columns, mark: DecimalMark) -> Iter
 def relate(lines: Sequence[Line], in_accounts: bool) -> None:
     """Finds totals by their sums, and puts parts under their whole however the rows are set."""
     headings = lines[0].columns if lines else []
-    levels = [at for at, heading in enumerate(headings) if not standing.CHANGE.search(heading.text)]
+    levels = [at for at, heading in enumerate(headings) if not _is_of_changes(heading)]
     amounts = [[_amount(line.contents.get(at)) for at in levels] for line in lines]
-    for total, parts in sums_in(amounts, range(len(lines))).items():
+    of_which = dict(_of_which(lines))
+    every_line = range(len(lines))
+    main_lines = [at for at in every_line if at not in of_which]
+    for total, parts in (sums_in(amounts, main_lines) | sums_in(amounts, every_line)).items():
         lines[total].is_total = True
         if not lines[total].row.stub:  # with no label, only its parts say what it is the total of
             lines[total].groups = [g for g in lines[total].groups if g in lines[parts[0]].groups]
         for at in (total, *parts):
             lines[at].adds_up = True
-    for total, parts in sums_in(amounts, range(len(lines))[::-1]).items():
+    from_above = sums_in(amounts, main_lines[::-1]) | sums_in(amounts, every_line[::-1])
+    for total, parts in from_above.items():
         whole = lines[total]
         # Income less costs is profit, which does not make them its parts.
         if whole.row.is_total or not in_accounts:
@@ -80,12 +84,32 @@ def relate(lines: Sequence[Line], in_accounts: bool) -> None:
             for line in lines[total + 1 : max(parts) + 1]:
                 line.adds_up = True
                 _put_under(line, whole)
-    above = None
-    for line in lines:
-        if not _OF_WHICH.match(line.name.text):
-            above = line
-        elif above:
-            _put_under(line, above)
+    for part, whole_at in of_which.items():
+        line, whole = lines[part], lines[whole_at]
+        line.groups = [*whole.groups, *(each for each in line.groups if each not in whole.groups)]
+        _put_under(line, whole)
+        if not (line.unit.printed or line.name.stated.unit):
+            line.unit = replace(whole.unit, text="")
+
+
+def _of_which(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:
+    """Each part with its whole. A list says "of which" once, and goes on in lower case."""
+    main = above = None
+    is_listing = False
+    for at, line in enumerate(lines):
+        name = line.name.text
+        if _OF_WHICH.match(name):
+            is_listing = above is not None
+            yield from [(at, above)] if above is not None else []
+        elif is_listing and main is not None and name[:1].islower() and not name[1:2].isupper():
+            above = at
+            yield at, main
+        else:
+            main, above, is_listing = None if name[:1].islower() else at, at, False
+
+
+def _is_of_changes(heading: Heading) -> bool:
+    return any(words.search(heading.text) for words in (standing.CHANGE, standing.CHANGE_HEADING))
 
 
 def _put_under(line: Line, whole: Line) -> None:

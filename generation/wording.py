@@ -170,7 +170,7 @@ class _Writer:
 
     def _worked(self, value: Value) -> None:
         operation = value.operation
-        if operation in ("difference", "percent_change") and " to " in value.period:
+        if operation in ("difference", "percent_change") and value.is_over_time:
             new, old = value.parts
             self._say(f"{_whose(value)} {'fell' if new.number < old.number else 'rose'} by ")
             self._number(replace(value, amount=abs(value.number)))
@@ -243,7 +243,7 @@ def _when(value: Value) -> str:
     fact = value.facts[0]
     if not value.period:
         return ""
-    is_a_day = fact.period and fact.period.day and not fact.period.part
+    is_a_day = fact.period and fact.period.is_a_day
     is_ahead = fact.standing in ("target", "forecast")
     return f" {'for' if is_ahead else 'as of' if is_a_day else 'in'} {value.period}"
 

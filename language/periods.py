@@ -80,6 +80,7 @@ class Period:
     fiscal: bool = False  # the year is named as a fiscal one
     until: int = 0  # the last year of a range
     short: bool = field(default=False, compare=False)  # printed as "FY22"
+    year_ended: bool = field(default=False, compare=False)  # the date closes a year's flow
 
     def __str__(self) -> str:
         digits = str(self.year or "")[2 * (self.short and self.fiscal) :]
@@ -88,14 +89,22 @@ class Period:
         if self.part.endswith("M") and not date:
             return "the quarter"
         if self.part.endswith("M"):
-            return f"the {self.part[0]} months to {date}"
+            return f"the {self.part[0]} months ended {date}"
+        if self.year_ended and self.month and not self.part:
+            return year if (self.month, self.day) == (12, 31) and year else f"the year ended {date}"
         return f"{self.part} {year}".strip() if self.part else date
+
+    @property
+    def is_a_day(self) -> bool:
+        """As a balance has, and no flow."""
+        return bool(self.day) and not (self.part or self.year_ended)
 
     def filled_from(self, other: "Period") -> "Period":
         """One heading may give the year and another the quarter or the day."""
         dated = self if self.month else other
         named = self if self.year else other
-        return replace(named, part=self.part or other.part, month=dated.month, day=dated.day)
+        part, year_ended = self.part or other.part, self.year_ended or other.year_ended
+        return replace(named, part=part, month=dated.month, day=dated.day, year_ended=year_ended)
 
 
 @dataclass(frozen=True)
@@ -218,7 +227,8 @@ def _period(found: re.Match[str]) -> Period | None:
     if not (year or part or (month and day)):
         return None
     fiscal = bool(found["fiscal"]) or split
-    return Period(year + split, part, month, day, fiscal, short=bool(found["short"]))
+    short, ended = bool(found["short"]), bool(found["term"] or found["length"]) and not part
+    return Period(year + split, part, month, day, fiscal, short=short, year_ended=ended)
 
 
 def _part(found: re.Match[str]) -> str:

@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from language.standing import CHANGE
+from language.standing import CHANGE, FALL, LESS, MORE, RISE
 from language.text import clean
 
 Opening = Literal["who", "when", "why", "how", "which", "how_many", "how_much", "whether", "what"]
@@ -31,6 +31,11 @@ _OPENINGS: dict[Opening, str] = {
 _OPENING = re.compile(
     "|".join(rf"(?P<{name}>(?<!\w){words})" for name, words in _OPENINGS.items()), re.IGNORECASE
 )
+_A_WAY = "|".join(each.pattern for each in (MORE, LESS, RISE, FALL))
+EITHER_WAY = re.compile(rf"(?i)({_A_WAY}) or (?:go |an? )?({_A_WAY})")
+_A_CHOICE = re.compile(rf"(?i) or (?!not\b|\d|{MORE.pattern}|{LESS.pattern})")
+_WHETHER_ANY = re.compile(r"(?i)\b(?:any|there|true or false|yes\W* or)\b")
+SUFFICES = re.compile(r"(?i)(?:^did .{1,200} )(cover)\b|\b(?:enough|sufficient) to\b")
 OPENINGS: tuple[Opening, ...] = (*_OPENINGS, "what")
 A_SHARE = re.compile(
     r"(?i)%|\b(?:percent\w*|per cent|share(?! price| count| capital)|proportion|fraction|portion"
@@ -92,4 +97,9 @@ def without_instructions(question: str) -> str:
 
 def opening_of(question: str) -> Opening:
     found = _OPENING.search(question)
-    return next((name for name in _OPENINGS if found and found[name]), "what")
+    opening: Opening = next((name for name in _OPENINGS if found and found[name]), "what")
+    # "Is it market-based or location-based?" is not answered by a yes.
+    is_a_choice = _A_CHOICE.search(question) and not _WHETHER_ANY.search(question)
+    if opening == "whether" and is_a_choice and not EITHER_WAY.search(question):
+        return "which"
+    return opening

@@ -31,17 +31,19 @@ FALL = _any_of(
     r"decreas\w+|f[ae]ll\w*|declin\w+|drop\w*|(?<!broken )(?<!break )down|reduc\w+|cuts?"
     r"|shr[aiu]nk\w*|lowered|savings?"
 )
-CHANGE = _any_of(
-    rf"chang\w+|variance|variation|var|movement|yoy|y/y|year[ -]o(?:n|ver)[ -]year|vs|versus"
-    rf"|delta|Δ|improv\w+|compared?|difference|{RISE.pattern}|{FALL.pattern}"
+MOVEMENT = _any_of(
+    r"chang\w+|variance|variation|var|movement|yoy|y/y|year[ -]o(?:n|ver)[ -]year|delta|Δ"
+    rf"|improv\w+|{RISE.pattern}|{FALL.pattern}"
 )
-CHANGE_HEADING = _any_of(
-    r"changes?|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|improv\w+|compared?"
-    r"|difference|growth"
-    r"|increase|decrease|reduction"
+CHANGE = _any_of(rf"{MOVEMENT.pattern}|vs|versus|compared?|difference")
+CHANGE_HEADING = re.compile(
+    r"\b(?:changes?|chg|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|improv\w+"
+    r"|compared?|difference|growth|increase|decrease|reduction)\b|^\W*\+ ?/ ?[-–−]\W*$",
+    re.IGNORECASE,
 )
 CHANGE_ROW = re.compile(
-    rf"(?i)[\W%]*(?:percent(?:age)? |net )?{CHANGE_HEADING.pattern}(?:\W*(?:%|yoy|vs\.?))?\W*"
+    rf"(?i)[\W%]*(?:percent(?:age)? |net )?(?:{CHANGE_HEADING.pattern})"
+    r"(?:\W*(?:%|yoy|vs\.?))?\W*"
 )
 MOVEMENTS = re.compile(  # a cash flow statement's heading over rows that are named as balances
     r"(?i)\W*(?:net )?(?:changes?|movements?|(?:in|de)creases?\W+(?:in|de)creases?)\W+in "

@@ -50,7 +50,8 @@ class _Base(NamedTuple):
     words: str = ""
 
 
-def _prefixed(name: str, kind: str, word: str, prefixes: str) -> dict[str, _Base]:
+def _prefixed(name: str, kind: str, word: str, prefixes: str, loose: str = "") -> dict[str, _Base]:
+    """`loose` is how the symbol is also spelt, in any case, with {} for its prefix."""
     spelled = {
         "m": "mill?i",
         "": "",
@@ -60,10 +61,11 @@ def _prefixed(name: str, kind: str, word: str, prefixes: str) -> dict[str, _Base
         "T": "tera",
         "P": "peta",
     }
-    return {
-        p + name: _Base(kind, p + name, words=f"{spelled[p]}[ -]?{word}" if p else word)
-        for p in ["", *prefixes]
-    }
+
+    def words(prefix: str) -> str:
+        return "|".join(filter(None, [f"{spelled[prefix]}[ -]?{word}", loose.format(prefix)]))
+
+    return {p + name: _Base(kind, p + name, words=words(p) if p else word) for p in ["", *prefixes]}
 
 
 _TONNE = "ton(?:ne)?s?"
@@ -74,26 +76,27 @@ _BASES = {
     "pp": _Base("points", "", words="percentage points?|ppts?"),
     "bps": _Base("basis points", "", words="basis points?"),
     # Reports write "MT" for metric tons and "Mt" for megatonnes.
-    "t": _Base("mass", "tonne", "MT|mt|mT", f"(?:metric )?{_TONNE}|tonnen"),
-    "kt": _Base("mass", "kilotonne", "kT|Kt|ktons?", f"kilo ?{_TONNE}"),
-    "Mt": _Base("mass", "megatonne", "MMT|MMt", f"mega ?{_TONNE}"),
+    "t": _Base("mass", "tonne", "MT|mt|mT", rf"(?:metric )?{_TONNE}(?!\w* of oil eq)|tonnen"),
+    "kt": _Base("mass", "kilotonne", "kT|Kt", f"k(?:ilo ?)?{_TONNE}"),
+    "Mt": _Base("mass", "megatonne", f"MMT|MMt|M{_TONNE}", f"(?:mega ?|mm){_TONNE}"),
     "Gt": _Base("mass", "gigatonne", words=f"giga ?{_TONNE}"),
     **_prefixed("g", "mass", "gram(?:me)?s?", "mk"),
     "lb": _Base("mass", "pound", "lbs"),
-    **_prefixed("Wh", "energy", "watt[ -]?hours?", "kMGT"),
+    **_prefixed("Wh", "energy", "watt[ -]?hours?", "kMGT", loose="(?!(?-i:mW))e?{}Wh(?:eq?)?"),
     **_prefixed("J", "energy", "joules?", "kMGTP"),
-    "toe": _Base("energy", "toe"),
+    "toe": _Base("energy", "toe", "TOE", f"{_TONNE} of oil equivalent"),
     "ktoe": _Base("energy", "kilotoe"),
     "Mtoe": _Base("energy", "megatoe"),
     "MMBtu": _Base("energy", "megaBtu", "MMBTU|mmBtu"),
     **_prefixed("W", "power", "watts?", "kMGT"),
     "l": _Base("volume", "liter", "L", _LITRE),
     "ml": _Base("volume", "milliliter", "mL", f"milli{_LITRE}"),
-    "kl": _Base("volume", "kiloliter", "kL", f"kilo{_LITRE}"),
+    "kl": _Base("volume", "kiloliter", "kL", f"k(?:ilo)?{_LITRE}"),
     "ML": _Base("volume", "megaliter", "Ml", f"mega{_LITRE}"),
     "GL": _Base("volume", "gigaliter", words=f"giga{_LITRE}"),
     "m3": _Base("volume", "m**3", "m³|㎥", f"cubic {_METRE}"),
     "Mm3": _Base("volume", "hm**3", "Mm³|Mcm|hm3|hm³"),
+    "bcm": _Base("volume", "km**3", "Bcm|BCM"),
     "gal": _Base("volume", "gallon", words="gallons?"),
     "bbl": _Base("volume", "oil_barrel", words="barrels?"),
     "boe": _Base("oil equivalent", ""),

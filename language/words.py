@@ -36,6 +36,7 @@ _WORD = re.compile(
 _A_NUMBERED_STEM = re.compile(rf"{_NUMBERED}\d+")
 # Where the stemmer joins words that reports keep apart, or parts those that they do not.
 _OWN_STEMS = {"%": "percentag", "percent": "percentag", "production": "produc"}
+_OWN_STEMS |= {"associated": "associated"}
 _PAIRS = """market/locat upstream/downstream direct/indirect basic/dilut gross/net women/men
 femal/male short/long begin/end domest/intern asset/liabil minimum/maximum min/max high/low
 front/rear left/right start/stop inlet/outlet input/output day/night import/export"""

@@ -41,7 +41,7 @@ _AT_A_SITE = re.compile(
     r"(?:refinery|site|plant|office|mine|facility|mill|factory|campus|depot|warehouse|smelter)\b"
 )
 _AMOUNTS = ("money", "mass", "energy", "volume", "area")
-_OF_A_QUOTIENT = re.compile(r"(?i)\bratio of\b|\bwhat (?:share|percent\w*|proportion) of\b")
+_OF_A_QUOTIENT = re.compile(r"(?i)\bratio\b|\bwhat (?:share|percent\w*|proportion) of\b")
 _OF_GASES = re.compile(r"(?i)emi[st]|ghg|gas|carbon|co[2₂]|scope|footprint|offset|abat|\bs[123]\b")
 
 
@@ -276,7 +276,7 @@ def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool
         return True
     if fact.value is not None and question.wants_yes_or_no and not selector.is_operand:
         return True
-    if fact.value is None and not re.match(r"\W*(?:\w{1,6} )?\W*\d", fact.printed):
+    if fact.value is None and not re.match(r"\W*(?:\w{1,6} )?[A-Z]{0,3}\W*\d", fact.printed):
         return bool(question.stated) or question.opening in ("how_many", "how_much")
     is_an_amount = units.kind_of(fact.unit) in _AMOUNTS and not units.is_rate(fact.unit)
     if (

@@ -138,6 +138,11 @@ def _chances(question: Question, models: Models) -> dict[str, float]:
     if in_a_unit or questions.IN_POINTS.search(question.text):
         chances["difference"] += chances["percent_change"]
         chances["percent_change"] = 0.0
+    elif stated and stated.unit == "%":  # the difference, if it is of shares
+        chances["percent_change"] = max(chances["percent_change"], chances["difference"])
+    if question.opening == "which":  # "Does A or B have more?"
+        chances["rank"] += chances["compare"]
+        chances["compare"] = 0.0
     return chances
 
 

@@ -187,17 +187,14 @@ class _Run:
     def _worked(self, operation: Operation, first: Value, second: Value) -> Value:
         if first.facts == second.facts:
             raise Unfit
-        value = replace(_PAIRWISE[operation](first, second), operation=operation)
-        if operation in ("share", "ratio") or first.period == second.period or not value.subject:
-            return replace(value, parts=(first, second))
+        worked = _PAIRWISE[operation](first, second)
+        value = replace(worked, operation=operation, parts=(first, second))
+        if operation in ("share", "ratio") or not value.is_over_time:
+            return value
         # Asked how far something fell, the result is the size of the fall.
         sign = -1 if self.question.wants_rise is False else 1
-        return replace(
-            value,
-            amount=sign * value.number or 0.0,
-            period=f"{second.period} to {first.period}",
-            parts=(first, second),
-        )
+        period = f"{second.period} to {first.period}"
+        return replace(value, amount=sign * value.number or 0.0, period=period)
 
 
 def subject_of(candidate: Candidate, selector: Selector) -> str:
@@ -275,7 +272,10 @@ def _compared(plan: Plan, values: list[Value], question: Question) -> Outcome:
     if operation == "list":
         return Outcome(values, words=names_of(values, values))
     if operation == "compare":
-        return Outcome([], values, ["Yes" if _holds(values, question) else "No"])
+        if question.either_way and not _differ(values):
+            raise Unfit
+        if_so, if_not = question.either_way or ("Yes", "No")
+        return Outcome([], values, [if_so if _holds(values, question) else if_not])
     if operation == "count" or (limit and plan.names):
         passing = [value for value in values if not limit or _passes(value, limit)]
         if len(values) < 2 or (plan.names and not (limit and passing)):
@@ -305,18 +305,18 @@ def _holds(values: Sequence[Value], question: Question) -> bool:
     if question.limit and len(values) == 1:
         return _passes(values[0], question.limit)
     more, rise = question.wants_more, question.wants_rise
+    if question.either_way:
+        rise = bool(standing.RISE.match(question.either_way[0]))
     if len(values) != 2 or (more is None and rise is None):
         raise Unfit
-    first, second = values if more is not None else values[::-1]
-    tied = (
-        first.bound == second.bound
-        and not arithmetic.difference(replace(first, bound=""), replace(second, bound="")).amount
-    )
-    return (
-        not tied
-        and arithmetic.ranked([first, second], descending=bool(rise if more is None else more))[0]
-        is first
-    )
+    ordered = values if more is not None else values[::-1]
+    descending = bool(rise if more is None else more)
+    return _differ(values) and arithmetic.ranked(ordered, descending=descending)[0] is ordered[0]
+
+
+def _differ(values: Sequence[Value]) -> bool:
+    first, last = (replace(each, bound="") for each in (values[0], values[-1]))
+    return values[0].bound != values[-1].bound or bool(arithmetic.difference(first, last).amount)
 
 
 def _passes(value: Value, limit: Limit) -> bool:

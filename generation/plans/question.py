@@ -22,6 +22,7 @@ LEAD = 20  # characters before a unit, date or number that can say what it is fo
 _THROUGH = re.compile(r"(?i) ?(?:[-–—]|to|through|until) ?")
 _BETWEEN = re.compile(r"(?i)between (?:the )?(?:(?:fiscal )?years )?$")
 _AT_THE_END = re.compile(r"(?i)\b(?:(?:year[ -])?end|close)(?: of(?: the)?)?[ -]$")
+_ITS_END = re.compile(r"(?i) (?:fiscal )?year[ -]end\b")
 _ASKED_IN = re.compile(r"(?i)(?:\b(?:in|how many|of)|[(,]) ?$")
 _BEYOND = re.compile(rf"(?i)(?:{standing.MORE.pattern}|{standing.LESS.pattern})(?: than)? ?$")
 _COUNT = rf"(?P<count>\d\d?|{'|'.join(COUNT_WORDS)})"
@@ -35,7 +36,7 @@ _PLACE = re.compile(
 )
 _HOW_MANY_RANKED = re.compile(rf"(?i)(?<=the |top ){_COUNT} (?=\w+est |values )")
 _SETS_APART = re.compile(
-    r"(?i)\b(?:than|exceed\w*|above|below|(?:gap|difference)\b.{0,80}\bbetween)\b"
+    r"(?i)\b(?:than|exceed\w*|above|below|cover|(?:gap|difference)\b.{0,80}\bbetween)\b"
 )
 _EXPECTED = re.compile(r"(?i)\bexpected\b(?! (?:credit|return|life|term|vol|divid|long))")
 _OF_TIME = stems_of("year years earlier before baseline base periods two")
@@ -149,7 +150,21 @@ class Question:
         found.sort(
             key=lambda each: (each[0][0].lower() in ("top", "over", "under"), each[0].start())
         )
-        return found[0][1] if found else None
+        suffices = self.opening == "whether" and questions.SUFFICES.search(text)
+        return found[0][1] if found else True if suffices else None
+
+    @cached_property
+    def either_way(self) -> tuple[str, str] | None:
+        """The "Rise" and "Fall" of "Did it rise or fall?"."""
+        found = questions.EITHER_WAY.search(self.text) if self.opening == "whether" else None
+        return (found[1].capitalize(), found[2].capitalize()) if found else None
+
+    @cached_property
+    def compares_changes(self) -> bool:
+        """As "Whose sales grew most?" does, where "A vs B: whose sales were higher?" does not."""
+        has_two_ends = len(self.mentions) > 1 or self.last_years or any(self.years_back)
+        words = standing.CHANGE if has_two_ends else standing.MOVEMENT
+        return bool(words.search(self.text))
 
     @cached_property
     def wants_rise(self) -> bool | None:
@@ -173,7 +188,7 @@ class Question:
 
     @cached_property
     def wants_yes_or_no(self) -> bool:
-        return self.opening == "whether" and " or " not in self.text
+        return self.opening == "whether" and not self.either_way
 
     @cached_property
     def owners(self) -> list[str]:
@@ -250,6 +265,7 @@ def read_question(asked: str, companies: Sequence[str], common_words: Container[
     taken += standing.bases_ruled_out(text).values()
     # "At the end of 2022" only dates it, and would find every "Balance at end of year".
     dating = [_AT_THE_END.search(text, max(0, m.span[0] - LEAD), m.span[0]) for m in mentions]
+    dating += [_ITS_END.match(text, m.span[1]) for m in mentions]
     taken += [found.span() for found in dating if found and "balance" not in text.lower()]
     covered = _covered(taken)
     return Question(

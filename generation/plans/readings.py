@@ -11,7 +11,6 @@ from generation.plans.plan import EVERY_YEAR, Operation, Plan, Selector, Sought,
 from generation.plans.question import Question
 from generation.plans.splitting import Split
 from generation.plans.timing import each_its_own, two_years, when_asked
-from language import standing
 from language.glossary import Glossary
 from language.words import Word, stems_of, words_of
 
@@ -24,6 +23,7 @@ Operand = Plan | Selector
 
 LEAST_CHANCE = 0.02
 _IN_ORDER = re.compile(r"(?i)\bratio of .{1,200} to |\bdivided by\b")
+_QUALIFIES = re.compile(r"\W*(?:(?:from|for|of|in|by|the)\W*)*")
 _SUMMED = re.compile(r"(?i)\b(?:sum\w*|combined|cumulative|together)\b")
 _WHAT_SHARE = re.compile(r"(?i)\bwhat (?:share|percent|proportion|fraction|%)")
 
@@ -89,7 +89,9 @@ class _Reader:
         opening = self.question.opening
         sentences = self._each(When(), self.all, "sentence")
         if opening not in ("how_many", "how_much") and not _WHAT_SHARE.search(self.question.text):
-            yield _reading("confirm" if opening == "whether" else "text", sentences, "plain")
+            yield _reading(
+                "confirm" if self.question.wants_yes_or_no else "text", sentences, "plain"
+            )
         if opening == "when":
             yield _reading("text", self._each(When(), self.all, "year"), "years")
 
@@ -101,7 +103,11 @@ class _Reader:
 
     def changes(self, operation: Operation) -> Iterator[Reading]:
         yield from self._of_two_companies(operation)
-        yield from self._in_parts(operation, splitting.pairs)
+        for reading in self._in_parts(operation, splitting.pairs):
+            # "The change in energy from renewables between 2022 and 2023" is of one thing.
+            is_over_time = all(len(each.when.periods) > 1 for each in reading.plan.selectors())
+            if not (is_over_time and _QUALIFIES.fullmatch(reading.link)):
+                yield reading
         if self.question.sets_things_apart:
             return
         ends = two_years(self.question)
@@ -170,7 +176,7 @@ class _Reader:
             yield from self._in_parts(
                 operation, splitting.pairs if is_of_two else splitting.lists, own
             )
-        if standing.CHANGE.search(question.text) and not (is_of_two and self.alone):
+        if question.compares_changes and not (is_of_two and self.alone):
             moving = self._each(two_years(question), own, "rows" if self.alone else "value")
             changes: tuple[Operation, ...] = ("percent_change", "difference")
             for change in changes:

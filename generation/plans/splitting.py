@@ -16,7 +16,7 @@ _ANY_LINK = re.compile(r"\w|[,/]")
 _LINK_WORDS = stems_of(
     "versus vs compared plus minus less against exceed per relative divided percentage "
     "proportion share"
-    " times account represent"
+    " times account represent cover"
 )
 _QUOTED = re.compile(r"[\"“][^\"“”]+[\"”]")
 

@@ -54,6 +54,11 @@ class Value:
         return self.amount
 
     @property
+    def is_over_time(self) -> bool:
+        """Its two parts are one measure, in two periods."""
+        return bool(self.subject) and len({part.period for part in self.parts}) > 1
+
+    @property
     def digits(self) -> str:
         """In its scale. What is printed keeps its places, and what is worked out gets two."""
         shown = (self.amount or 0.0) / self.scale

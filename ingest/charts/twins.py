@@ -34,7 +34,10 @@ def twins(scene: Scene) -> list[Scene]:
         if not (beside or peer.colour or peer.size > 1.25 * scene.em):
             continue  # to OCR, a title looks like any other line
         if cut := _channel(scene, first, peer, beside):
-            return [_part(scene, box) for box in _sides(scene.box, cut, beside)]
+            sides = _sides(scene.box, cut, beside)
+            # A blank strip over the figure parts nothing, and would be found again without end.
+            if all(0 < box.area < scene.box.area for box in sides):
+                return [_part(scene, box) for box in sides]
     return []
 
 

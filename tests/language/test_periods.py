@@ -23,10 +23,11 @@ def period(text):
         ("the second quarter of 2023", "Q2 2023"),
         ("fiscal 2023 second quarter", "Q2 FY2023"),
         ("first half of fiscal 2024", "H1 FY2024"),
-        ("Year ended 30 June 2020", "30 June 2020"),
+        ("Year ended 30 June 2020", "the year ended 30 June 2020"),
+        ("Twelve months ended December 31, 2020", "2020"),
         ("Dec. 29, 2018", "29 December 2018"),
         ("31.12.2023", "31 December 2023"),
-        ("Six Months Ended June 30, 2024", "the 6 months to 30 June 2024"),
+        ("Six Months Ended June 30, 2024", "the 6 months ended 30 June 2024"),
     ],
 )
 def test_spellings(text, written):
