@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from facts.cells import Content, read_cell
 from facts.columns import Columns
@@ -10,6 +11,7 @@ from facts.headings import Heading, read_heading
 from facts.sums import Amount, sums_in
 from language import standing
 from language.quantities import DecimalMark
+from language.words import stems_of
 from store.elements import Cell
 from store.grids import Row, cell_markdown
 
@@ -90,6 +92,24 @@ def relate(lines: Sequence[Line], in_accounts: bool) -> None:
         _put_under(line, whole)
         if not (line.unit.printed or line.name.stated.unit):
             line.unit = replace(whole.unit, text="")
+
+
+def under_the_corner(lines: Sequence[Line], corner: Heading) -> bool:
+    """ "Scope 1" in the corner heads only the first rows, if "Scope 2" heads the next."""
+
+    def family(heading: Heading) -> set[str]:
+        return {stem.rstrip("0123456789") for stem in stems_of(heading.name)}
+
+    first = list(takewhile(lambda line: not line.groups, lines))
+    if not 0 < len(first) < len(lines):
+        return False
+    peer = lines[len(first)].groups[0]
+    is_within = set(stems_of(corner.name)) <= set(stems_of(peer.name))
+    if is_within or 2 * len(family(corner) & family(peer)) < len(family(corner)):
+        return False
+    for line in first:
+        line.groups.append(corner)
+    return True
 
 
 def _of_which(lines: Sequence[Line]) -> Iterator[tuple[int, int]]:

@@ -9,7 +9,7 @@ from facts.columns import read_columns
 from facts.conventions import Conventions
 from facts.headings import Heading, notes_for, read_heading, section_of, standing_of, support_of
 from facts.measures import Measure, measure_of
-from facts.rows import Line, read_lines, relate
+from facts.rows import Line, read_lines, relate, under_the_corner
 from language import standing
 from language.marks import TICK
 from language.periods import Period
@@ -46,8 +46,9 @@ class _Reader:
         corner = columns.headings[0] if columns.of_labels else Heading()
         self._caption = read_heading(element.caption)
         self._over_all = [corner, read_heading(table.unit_line), self._caption]
+        of_all = "" if under_the_corner(self.lines, corner) else corner.name
         self._title = " – ".join(
-            dict.fromkeys(filter(None, [self._caption.text, corner.name, columns.stray]))
+            dict.fromkeys(filter(None, [self._caption.text, of_all, columns.stray]))
         )
         # "Basic and diluted earnings" is the basis of some rows each, and they say which.
         own = standing.basis_in(" ".join(line.name.text for line in self.lines))

@@ -25,6 +25,7 @@ LIKELY = 0.5
 WORTH_LISTING = 0.05
 WELL_NAMED = 0.95  # a rough score that takes a label with all the question's words
 BEARS_ON = 0.5  # of the question's words, by weight, in one sentence or label
+MAY_BE_THERE = 0.15  # a match this likely is no ground to say that nothing is disclosed
 DESCRIPTIONS_READ = 3
 SENTENCES_VERIFIED = 8
 
@@ -58,7 +59,10 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
     known = [found for each in selectors if (found := _what_is_given(each, matcher))]
     reasons = [text for soundness, text in sorted(choice.refusals)[-1:] if soundness >= LIKELY]
     reasons = reasons or [text for text, _ in known]
-    if not reasons and not _bears_on([*values, *sentences], matcher, gathered):
+    may_be_there = choice.confidence >= MAY_BE_THERE or any(
+        soundness >= MAY_BE_THERE for soundness, _ in choice.refusals
+    )
+    if not (reasons or may_be_there or _bears_on([*values, *sentences], matcher, gathered)):
         return not_found(question.text, searched, searched.nothing_in_it)
     is_of_prose = matcher.chances["text"] >= LIKELY
     places = [candidate.series.first.citation() for _, candidate in known if not is_of_prose]
@@ -189,7 +193,8 @@ def _best_places(sentences: Sequence[Matches], values: Sequence[Matches]) -> Ite
 
 
 def _bears_on(matches: Sequence[Matches], matcher: Matcher, gathered: Gathered) -> bool:
-    if any(c.features["in_any"] >= BEARS_ON for each in matches for c in each.candidates):
+    candidates = (c for each in matches for c in each.candidates)
+    if any(c.features["in_any"] >= BEARS_ON or c.pooled >= MAY_BE_THERE for c in candidates):
         return True
     asked = {word.stem for word in gathered.question.words}
     for evidence in gathered.evidence[:DESCRIPTIONS_READ]:

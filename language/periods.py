@@ -32,7 +32,7 @@ _YEAR = (
 )
 _PART = (
     rf"q(?P<quarter>[1-4])|(?P<quarter_first>[1-4])q|h(?P<half>[12])|(?P<half_first>[12])h"
-    rf"|(?P<ordinal>{_ORDINAL})[ -](?:fiscal )?(?P<of>quarter|half)"
+    rf"|(?P<ordinal>{_ORDINAL})[ -](?:fiscal )?(?P<of>quarters?|half|halves)"
 )
 _LENGTH = (
     r"(?P<length>three|six|nine|twelve|3|6|9|12)[ -]months?(?: period)?|(?P<term>quarters?|years?)"
@@ -57,6 +57,10 @@ _RELATIVE = re.compile(
     r"[ -](?:reported |reporting |fiscal |financial )?(?:year|period|fy)\b"
     r"|\b(?P<earlier>a year (?:earlier|ago|before)|the year before)",
     re.IGNORECASE,
+)
+_SHARES_A_WORD = re.compile(  # the "first" of "the first and second quarters"
+    rf"(?i)\b(?P<ordinal>{_ORDINAL})"
+    rf"(?=(?:(?:,|,? and| to| or)(?: the)? (?:{_ORDINAL})){{1,3}} (?P<of>quarter|hal[fv]))"
 )
 _THE_QUARTER = re.compile(
     r"(?i)\b(?:the|this|latest|last|recent|current) quarter\b(?![ -](?:end|of))"
@@ -207,6 +211,9 @@ def _periods(text: str) -> tuple[Mention, ...]:
     for found in _RELATIVE.finditer(text):
         back = int(bool(found["prior"] or found["earlier"]))
         mentions.append(Mention(Period(), found.span(), back))
+    for found in _SHARES_A_WORD.finditer(text):
+        part = f"{found['of'][0].upper()}{_ORDINALS.get(found['ordinal'].lower(), 1)}"
+        mentions.append(Mention(Period(part=part), found.span()))
     mentions += [Mention(Period(part="3M"), found.span()) for found in _THE_QUARTER.finditer(text)]
     return tuple(sorted(mentions, key=lambda mention: mention.span))
 

@@ -18,7 +18,7 @@ _OPENINGS: dict[Opening, str] = {
     "whether": rf"(?:^|, )(?:{_AUXILIARY})\b(?! you\b)|whether\b",
     "when": r"^years? |(?:rank|order|find|name) the years?\b|"
     + (
-        r"when\b|(?:what|which) (?:\w+ ){0,2}(?:years?|quarter|date)\b|(?:base(?:line)?"
+        r"when\b|(?:what|which) (?:\w+ ){0,2}(?:years?|fy|periods?|quarter|date)\b|(?:base(?:line)?"
         r"|target) years?"
     ),
     "who": r"who(?:m|se)?\b|(?:what|which) (?:compan|firm|organi|bod)",

@@ -274,7 +274,8 @@ def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool
         and not question.speaks_of_change
     ):
         return True
-    if fact.value is not None and question.wants_yes_or_no and not selector.is_operand:
+    wants_words = question.wants_yes_or_no or question.opening in ("who", "why")
+    if fact.value is not None and wants_words and not selector.is_operand:
         return True
     if fact.value is None and not re.match(r"\W*(?:\w{1,6} )?[A-Z]{0,3}\W*\d", fact.printed):
         return bool(question.stated) or question.opening in ("how_many", "how_much")

@@ -24,7 +24,7 @@ LEAST_PROBABILITY = 0.003
 ONE_TABLE_ODDS = 5  # in picking bindings to try: operands mostly stand side by side
 SETTLED = 0.7  # once one row gives all the years this surely, they are not sought apart
 PRINTED = 0.8  # a measure that a report gives this surely is not worked out by a formula
-LEAST_NAMED = 0.5  # of the question's words, by weight
+LEAST_NAMED = 0.4  # of the question's words, by weight
 VERIFIED = 6
 WORTH_VERIFYING = 0.015
 LEAST_OF_NONE = 1e-4
@@ -178,7 +178,8 @@ def options_of(matcher: Matcher) -> Choice:
 def _does_what_is_asked(option: Option) -> bool:
     """One year's value is no average, and no paraphrase leaves most of a question unexplained."""
     is_named = option.features["its_in_any"] >= LEAST_NAMED or next(iter(option.binding)).quotes
-    return is_named and not option.features["mean_left"]
+    is_of_levels = option.reading.asked == "mean" and option.features["difference_left"]
+    return is_named and not (option.features["mean_left"] or is_of_levels)
 
 
 def _is_whole_and_printed(reading: Reading) -> bool:

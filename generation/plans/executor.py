@@ -28,6 +28,7 @@ _PAIRWISE: dict[Operation, Callable[[Value, Value], Value]] = {
     "ratio": arithmetic.ratio,
 }
 _CASH_USED = re.compile(r"(?i)(?:investing|financing) activities")
+_A_LOSS = re.compile(r"(?i)(?!.*\b(?:income|profit|gain|earnings)s?\b).*\bloss(?:es)?\b")
 _NUMBER_OR_YEAR = re.compile(
     r"(?i)^(?:fig(?:ure)?|tab(?:le)?|chart|exhibit)\.? ?[A-Z]?\d[\d.]*[.:]? |(?<=[a-z]), 20\d\d$"
 )
@@ -254,13 +255,14 @@ def _by_formula(plan: Plan, values: Sequence[Value]) -> Value:
 
 
 def _is_paid_out(series: Series) -> bool:
-    """Statements bracket what is paid out. Capex of (9) is more than capex of (7)."""
+    """Statements bracket what is paid out or lost. Capex of (9) is more than capex of (7)."""
     is_negative = all((fact.value or 0) <= 0 and not fact.is_change for fact in series.facts)
     under = "".join(series.label.groups[-1:])
     is_a_payment = _CASH_USED.search(under) and not series.own_words.lower().startswith(
         ("net", "total")
     )
-    return is_negative and bool(is_a_payment or standing.OUTGOING.search(series.own_words))
+    is_a_size = standing.OUTGOING.search(series.own_words) or _A_LOSS.match(series.own_words)
+    return is_negative and bool(is_a_payment or is_a_size)
 
 
 def _compared(plan: Plan, values: list[Value], question: Question) -> Outcome:

@@ -20,6 +20,7 @@ MAX_WORDS = 64
 OPENING_WORDS = 6
 LEAD = 20  # characters before a unit, date or number that can say what it is for
 _THROUGH = re.compile(r"(?i) ?(?:[-–—]|to|through|until) ?")
+_LISTS = re.compile(r"(?i),? ?(?:and |& )?")
 _BETWEEN = re.compile(r"(?i)between (?:the )?(?:(?:fiscal )?years )?$")
 _AT_THE_END = re.compile(r"(?i)\b(?:(?:year[ -])?end|close)(?: of(?: the)?)?[ -]$")
 _ITS_END = re.compile(r"(?i) (?:fiscal )?year[ -]end\b")
@@ -86,6 +87,12 @@ class Question:
         link = self.text[first[1] : second[0]]
         between = link.strip() == "and" and _BETWEEN.search(self.text, 0, first[0])
         return bool(between or _THROUGH.fullmatch(link)) or first == second
+
+    @cached_property
+    def lists_periods(self) -> bool:
+        """As "in 2018 and 2019" does, which one of the two does not answer."""
+        links = (self.text[a.span[1] : b.span[0]] for a, b in pairwise(self.mentions))
+        return not self.is_range and all(map(_LISTS.fullmatch, links))
 
     @cached_property
     def opening(self) -> questions.Opening:

@@ -58,6 +58,7 @@ def readings_of(
         replace(reading, asked=operation, chance=chances.get(operation, 0.0))
         for operation, way in ways.items()
         if question.words and (operation == "get" or chances.get(operation, 0.0) >= LEAST_CHANCE)
+        if question.opening != "why" or operation in ("get", "text")
         for reading in way(operation)
     ]
 
@@ -79,6 +80,7 @@ class _Reader:
             yield _reading("get", operands, "plain")
         if len(self.question.periods) > 1:
             yield _reading("get", self._each_year(self.when, is_operand=False), "years_apart")
+        if len(self.question.periods) > 1 and not self.question.lists_periods:
             for period in self.question.periods:  # the other is a base year, or part of a name
                 yield _reading(
                     "get", self._each(When((period,)), self.all, is_operand=False), "one_year"
@@ -138,6 +140,9 @@ class _Reader:
         if operation == "share":
             of_wholes = [Plan("share", (each,)) for each in self._each(self.when, self.all)]
             yield _reading("get", of_wholes, "whole")
+            for listed in self._in_parts(operation, splitting.lists):
+                shares = [Plan("share", (each,)) for each in listed.plan.operands]
+                yield _reading("sum", shares, "whole", listed.link)
         for reading in self._in_parts(operation, splitting.pairs):
             yield reading
             if not (_IN_ORDER.search(self.question.text) and operation == "ratio"):
