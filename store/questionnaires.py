@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Literal
 
 from language import units
@@ -201,6 +201,21 @@ class Entry:
         for review in self.history:
             kept = kept[:-1] if review.action == "undone" else [*kept, review]
         return kept
+
+    def reworded(self, old: str, new: str) -> "Entry":
+        """A review of one year's figure is none of another's. It is reopened, and can be undone."""
+        years = set(years_in(new))
+        if self.verdict == "open" or years == set(years_in(old)) or self.measure.year in years:
+            return self
+        step = Review("reopened", at=datetime.now(UTC), note=(self.amendment or self).note)
+        return replace(
+            self,
+            accepted=None,
+            amendment=None,
+            note=step.note,
+            history=[*self.history, step],
+            earlier_answers=sorted(self.answer_ids),
+        )
 
     @property
     def answer_ids(self) -> set[str]:

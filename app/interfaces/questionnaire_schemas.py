@@ -6,7 +6,14 @@ from datetime import datetime
 from pydantic import BaseModel, Field
 
 from app.interfaces.schemas import CitationOut
-from app.use_cases.questionnaires.cells import BriefCell, answer_of, in_brief, spelled, url_of
+from app.use_cases.questionnaires.cells import (
+    BriefCell,
+    answer_of,
+    candidates_of,
+    in_brief,
+    spelled,
+    url_of,
+)
 from app.use_cases.questionnaires.grid import Grid
 from store.answers import Alternative, TracedNumber
 from store.documents import Document, Status
@@ -134,13 +141,7 @@ class CellOut(BriefCell):
     def of(
         cls, entry: Entry, norm: Norm | None = None, proposed: Sequence[Alternative] = ()
     ) -> "CellOut":
-        old, cited = entry.changed_from, entry.standing.cited
-        places = {(cited.page, cited.box)} if cited and entry.standing.figure else set()
-        candidates = []
-        for each in (*proposed, *entry.finding.candidates):
-            if (place := (each.citation.page, each.citation.box)) not in places:
-                places.add(place)
-                candidates.append(each)
+        old, candidates = entry.changed_from, candidates_of(entry, proposed)
         return cls(
             **dict(BriefCell.of(entry, norm)),
             answer=answer_of(entry),

@@ -75,11 +75,14 @@ class Questionnaires:
             for job_id, entry in entries:
                 if number := numbers.get(entry.question):
                     row.revision += 1  # as a review does, so that an older tab cannot write to it
-                    is_reworded = edited[number - 1][1].text != before[entry.question - 1].text
+                    old, new = before[entry.question - 1].text, edited[number - 1][1].text
                     moved = replace(
-                        entry, question=number, revision=row.revision, reviewed=row.revision
+                        entry.reworded(old, new),
+                        question=number,
+                        revision=row.revision,
+                        reviewed=row.revision,
                     )
-                    rows.append(entry_row(key, moved, "" if is_reworded else job_id))
+                    rows.append(entry_row(key, moved, job_id if new == old else ""))
             self._database.put(session, EntryRow, rows)
             row.questions = [asdict(question) for _, question in edited]
             self._queue(session, key, [], again=False)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -33,7 +34,20 @@ WithTags = Annotated[
     list[str] | None, typer.Option("--tag", "-t", help="Only documents with this NAME=VALUE.")
 ]
 
+_NUMBER = re.compile(r"[-+]?(\d*|[1-9]\d{0,2}([,\s'’]\d{3})+)(\.\d+)?(e[-+]?\d+)?", re.I)
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+
+
+def typed_number(text: str) -> float:
+    """As the web app reads one. A comma that could be a decimal one, as in "1,5", is refused."""
+    plain = text.strip().replace("−", "-")
+    if _NUMBER.fullmatch(plain):
+        with suppress(ValueError):
+            return float(re.sub(r"[,\s'’]", "", plain))
+    raise typer.BadParameter(f"{text!r} is not a number. Write it as 1405640.5 or 1,405,640.5.")
+
+
+TypedNumber = Annotated[float | None, typer.Option(parser=typed_number, metavar="NUMBER")]
 
 
 def open_exhibit(existing: bool = False) -> Exhibit:

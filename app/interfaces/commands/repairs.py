@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.interfaces.commands.common import AsJson, open_exhibit, say, say_json
+from app.interfaces.commands.common import AsJson, TypedNumber, open_exhibit, say, say_json
 from app.interfaces.commands.documents import Named, one_document
 
 if TYPE_CHECKING:
@@ -44,7 +44,7 @@ def point(
     number: Annotated[int | None, typer.Argument(help="From 0. Without it, one is added.")] = None,
     series: str | None = None,
     category: str | None = None,
-    value: float | None = None,
+    value: TypedNumber = None,
     unit: str | None = None,
     remove: Annotated[bool, typer.Option("--remove", help="The chart has no such point.")] = False,
 ) -> None:
@@ -55,7 +55,7 @@ def point(
 
 @group.command()
 def unit(element: Which, text: str, series: str | None = None) -> None:
-    """Set the unit of a table, a chart, or one of its series."""
+    """Set the unit of a chart, a series, or a table. A unit in a table's heading goes first."""
     _repair(element, target="unit", text=text, series=series)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.interfaces.commands.common import open_exhibit, say
+from app.interfaces.commands.common import TypedNumber, open_exhibit, say
 from app.interfaces.commands.documents import Named
 from app.interfaces.commands.questionnaire import Which, group, named_grid
 from store.errors import BadInput
@@ -32,11 +32,11 @@ def correct(
     which: Which,
     document: Named,
     number: Number,
-    value: float | None = None,
+    value: TypedNumber = None,
     unit: str = "",
     answer: Annotated[str, typer.Option(help="The answer in words.")] = "",
     page: int | None = None,
-    note: str = "",
+    note: Annotated[str | None, typer.Option(help="Without it, the cell's note stays.")] = None,
     period: str = "",
     basis: str = "",
 ) -> None:
@@ -44,8 +44,11 @@ def correct(
     from store.questionnaires import Amendment
 
     with open_exhibit() as exhibit:
-        amendment = Amendment(answer, value, unit, page, note, period, basis)
-        _cell(exhibit, which, document, number).correct(amendment)
+        cell = _cell(exhibit, which, document, number)
+        if note is None and (answer or value is not None):
+            entry = cell.look()
+            note = (entry.amendment or entry).note
+        cell.correct(Amendment(answer, value, unit, page, note or "", period, basis))
     say("Corrected.")
 
 
@@ -72,6 +75,7 @@ def _cell(exhibit: Exhibit, which: str, name: str, number: int) -> CellReview:
     ids = [each.id for each in found.documents if name in (each.id, each.name)]
     if len(ids) != 1:
         raise BadInput(
-            f"{len(ids)} of its documents are called {name!r}.", "Use an id from `exhibit list`."
+            f"{len(ids) or 'None'} of its documents are called {name!r}.",
+            "Use an id from `exhibit list`.",
         )
     return CellReview(exhibit, found.questionnaire.id, ids[0], number, by=getpass.getuser())

@@ -1,10 +1,12 @@
 """What a cell says: its value, its answer in words, and its link."""
 
+from collections.abc import Sequence
 from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
 from app.use_cases.viewing import view_url
+from store.answers import Alternative
 from store.geometry import WHOLE_PAGE
 from store.questionnaires import Amendment, Entry, Finding, FindingStatus, Measure, Norm, Verdict
 from store.spreadsheets.writing import plain_number
@@ -44,12 +46,23 @@ class BriefCell(BaseModel):
             **vars(measure),
             converted=measure.value != entry.measure.value,
             unlike=_unlike(measure, norm) if norm and measure.value is not None else [],
-            candidate_count=len(entry.finding.candidates),
+            candidate_count=len(candidates_of(entry)),
             note=amendment.note if amendment else entry.note,
             changed=entry.changed_from is not None,
             revision=entry.revision,
             **(_entered(amendment) if amendment else _found(standing)),
         )
+
+
+def candidates_of(entry: Entry, proposed: Sequence[Alternative] = ()) -> list[Alternative]:
+    """One for each place, but for that of the cell's own figure."""
+    cited, candidates = entry.standing.cited, []
+    places = {(cited.page, cited.box)} if cited and entry.standing.figure else set()
+    for each in (*proposed, *entry.finding.candidates):
+        if (place := (each.citation.page, each.citation.box)) not in places:
+            places.add(place)
+            candidates.append(each)
+    return candidates
 
 
 def answer_of(entry: Entry) -> str:

@@ -20,6 +20,7 @@ from store.spreadsheets.reading import Lines, Spreadsheet
 MAX_FILE_BYTES = 20 * 2**20
 MAX_QUESTIONS = 1000
 MAX_CHARACTERS = 2000
+MAX_YEARS = 100
 QUESTION_WORDS = 3  # a cell with this many reads as a question, where no heading says so
 
 Starter = Literal["esg", "financial"]
@@ -35,6 +36,11 @@ COLUMNS = {
     "unit": ["unit of measure", "uom"],
     "year": [],
 }
+_SPAN = re.compile(
+    r"\b(?P<fiscal>FY ?)?(?P<first>\d{4}|\d\d) ?(?:[-–—]|to) ?"
+    r"(?P<again>FY ?)?(?P<last>\d{4}|\d\d)\b(?!-)",
+    re.IGNORECASE,
+)
 _LIST_MARK = re.compile(r"(?:[-*•–]|(?P<number>Q?\d{1,3}(?:\.\d{1,3})*)[.):])\s+")
 
 
@@ -145,14 +151,27 @@ def _tabled(sheet: Spreadsheet) -> list[Question]:
 
 def _by_year(text: str, years: str) -> list[str]:
     """A question for "2022-2024" is asked once for each year."""
-    spans = re.sub(r"(\d{4}) ?(?:-|to) ?(\d{4})", _each_year, years)
+    spans = _SPAN.sub(_each_year, re.sub(r"(?<=\d{4})[.,]0+\b", "", years))
     periods = dict.fromkeys(str(m.period) for m in find_periods(spans) if m.period.year)
+    if not periods and re.search(r"\d", years):
+        raise BadInput(
+            f"The years of “{text[:80]}” are {years[:40]!r}.", "Write them as 2024 or 2022-2024."
+        )
+    if list(periods) == [str(mention.period) for mention in find_periods(text)]:
+        return [text]
     asked, mark = text.rstrip("?."), "?" * text.endswith("?")
     return [f"{asked} in {period}{mark}" for period in periods] or [text]
 
 
 def _each_year(span: re.Match[str]) -> str:
-    return "; ".join(map(str, range(int(span[1]), int(span[2]) + 1)))
+    fiscal, first, last = span["fiscal"] or "", span["first"], span["last"]
+    start, end = int(first), int((first[:2] + last)[-len(first) :])
+    # "2022-23" is one fiscal year, and "2022-06" a month.
+    is_one_period = len(last) == 2 and not span["again"] and end <= start + 1
+    if is_one_period or abs(end - start) > MAX_YEARS or (len(first) == 2 and not fiscal):
+        return span[0]
+    years = range(min(start, end), max(start, end) + 1)
+    return "; ".join(f"{fiscal}{year:0{len(first)}}" for year in years)
 
 
 def _separated(name: str, text: str) -> Lines:

@@ -230,10 +230,18 @@ def test_the_command_line_makes_corrects_and_exports(client, tmp_path):
     (questions := tmp_path / "plants.csv").write_text("\n".join(["Question", *QUESTIONS[:2]]))
     command("new", questions, "-d", client.sample, "-o", output := tmp_path / "out.xlsx")
     assert [row["Value"].value for row in sheet_rows(output.read_bytes())] == [344_000, 377]
+    review(
+        client,
+        "/v1/questionnaires/" + client.get("/v1/questionnaires").json()["items"][0]["id"],
+        1,
+        "noted",
+        note="Seen",
+    )
     command("correct", "plants", client.sample, 1, "--value", 345, "--unit", "kt", "--page", 2)
     assert "exists" in command("run", "plants", "-o", output, exits=1).stderr
     command("run", "plants", "-o", output, "--overwrite")
     corrected, found = sheet_rows(output.read_bytes())
     assert (corrected["Value"].value, corrected["Review"].value) == (345, "corrected")
+    assert corrected["Note"].value == "Seen"
     assert client.get(found["Link"].hyperlink.target).status_code == 200
     assert "345 kt, page 2, entered, corrected" in command("show", "plants").stdout

@@ -123,3 +123,27 @@ def test_a_question_has_its_unit_and_is_asked_for_each_of_its_years():
         *(Question(f"Water used in {year}?", unit="m3") for year in (2022, 2023, 2024)),
         Question("How many work there?"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("years", "asked"),
+    [
+        *((each, "2022 2023 2024") for each in ("2022–2024", "2022-24", "2024-2022")),
+        *((each, "FY22 FY23 FY24") for each in ("FY22-FY24", "FY22 to FY2024")),
+        ("FY2023-FY24", "FY2023 FY2024"),
+        ("2022-23", "FY2023"),
+        ("2022.0", "2022"),
+    ],
+)
+def test_years_are_read_as_people_write_them(years, asked):
+    read = read_questions("q.csv", f"Question,Years\nWater?,{years}".encode())
+    assert [each.text for each in read] == [f"Water in {year}?" for year in asked.split()]
+
+
+def test_a_year_is_not_asked_twice_nor_dropped_unread():
+    assert read_questions("q.csv", b"Question,Year\nWater in 2023?,2023\nWaste?,latest") == [
+        Question("Water in 2023?"),
+        Question("Waste?"),
+    ]
+    with pytest.raises(BadInput, match="'last 3 years'"):
+        read_questions("q.csv", b"Question,Years\nWater?,last 3 years")

@@ -1,7 +1,9 @@
 """No review is lost, and a row can be compared."""
 
 import pytest
+import typer
 
+from app.interfaces.commands.common import typed_number
 from app.use_cases.questionnaires.cells import BriefCell
 from app.use_cases.questionnaires.findings import refilled
 from store.questionnaires import Amendment, Entry, Finding, Question, norm_of
@@ -103,3 +105,24 @@ def test_questions_are_edited_and_take_their_reviews_along(client):
     first = {(row["Value"], row["Unit"], row["Period"]) for row in rows if row["Number"] == "1"}
     assert first == {("344", "kt", "2024"), ("1500", "kt", "2024")}
     assert any("1.5 Mt" in row["As printed"] for row in rows)
+
+
+def test_a_question_about_another_year_reopens_its_review(client):
+    path = made(client, QUESTIONS[:1])
+    review(client, path, 1, "corrected", value=345, unit="kt", note="Checked")
+
+    def reworded(text):
+        client.put(f"{path}/questions", json={"items": [{"number": 1, "text": text}]})
+        [cell] = cells(client, finished(client, path))
+        return cell["review"], cell["note"]
+
+    assert reworded(QUESTIONS[0].replace("What were", "How high were")) == ("corrected", "Checked")
+    assert reworded(QUESTIONS[0].replace("2024", "2023")) == ("open", "Checked")
+    assert review(client, path, 1, "undo").json()["value"] == 345
+
+
+def test_a_value_on_the_command_line_may_have_separators_but_no_decimal_comma():
+    assert [*map(typed_number, ["1,405,640.5", "1 405", "−.5"])] == [1405640.5, 1405, -0.5]
+    for text in ("1,5", "0,500", "", "nan"):
+        with pytest.raises(typer.BadParameter):
+            typed_number(text)

@@ -19,9 +19,10 @@ export function candidateList({ candidates, note }, show, save) {
   const keys = {};
   const line = (each, at) => {
     const { citation } = each;
+    const sentence = citation.labels.length === 0 && citation.quote !== each.text && citation.quote;
     keys[at + 1] = action("button.small", ["Pick ", h("kbd.wide-only", at + 1)], () => save(picked(each, note)), { "aria-label": `Pick ${each.text}` });
-    const said = h("span.stack.tight", h("strong.clip", each.text), h("span.muted.small.clip", joined(citation.labels[0], each.period, each.basis, placeOf(citation))));
-    return h("div.row.candidate", h("button.source", { onclick: () => show(citation), dir: "auto" }, said), each.proposed && badge("As picked elsewhere", "info"), keys[at + 1]);
+    const said = h("span.stack.tight", h("strong.clip", each.text), h("span.muted.small.clip", joined(citation.labels[0], each.period, each.basis, placeOf(citation), sentence && `“${sentence}”`)));
+    return h("div.row.candidate", h("button.source", { onclick: () => show(citation), title: sentence || null, dir: "auto" }, said), each.proposed && badge("As picked elsewhere", "info"), keys[at + 1]);
   };
   const lines = candidates.slice(0, 9).map(line);
   return [lines.length > 0 && h("div.stack.tight", h("h3", "Candidates"), lines), keys];

@@ -53,6 +53,6 @@ export async function editQuestions(questions, path) {
     }
   }
 
-  const hint = h("p.muted", "New and reworded questions are answered afresh, and reviews stay. With no unit, values are given in the one that most have.");
+  const hint = h("p.muted", "New and reworded questions are answered afresh, and reviews stay unless the year changes. With no unit, values are given in the one that most have.");
   return dialog({ title: "Questions", body: [hint, list, h("button.tool.more", { type: "button", onclick: add }, "Add a question")], confirm: "Save", submit });
 }
