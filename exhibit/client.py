@@ -112,11 +112,12 @@ class Client:
         self,
         query: str,
         *,
-        kinds: Sequence[Kind] | None = None,
+        kinds: Kind | Sequence[Kind] | None = None,
         limit: int = 10,
         **where: Unpack[Where],
     ) -> Records[Hit]:
-        body = {"query": query, "kinds": kinds, "limit": limit, **self._filters(where)}
+        listed = [kinds] if isinstance(kinds, str) else kinds
+        body = {"query": query, "kinds": listed, "limit": limit, **self._filters(where)}
         hits = self._connection.json("POST", "/v1/search", json=body)["hits"]
         return Records(Hit.read(self._connection, each) for each in hits)
 

@@ -22,7 +22,7 @@ class ExhibitError(Exception):
 
 class Connection:
     def __init__(self, url: str, key: str | None, timeout: float) -> None:
-        self.url = url.rstrip("/")
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/").removesuffix("/v1")
         self._http = httpx.Client(
             base_url=self.url,
             headers={"authorization": f"Bearer {key.strip()}"} if key else {},

@@ -98,6 +98,8 @@ class Answer:
     alternatives: list[Alternative] = field(default_factory=list)
     plan: PlanStep | None = None
     documents: list[str] | None = None  # the ids that it was narrowed to
+    collections: list[str] | None = None  # that it was narrowed to, if not to ids
+    tags: dict[str, str] = field(default_factory=dict)  # that its documents had to have
     follows: str = ""  # the id of the answer that it follows up
     read_as: str = ""  # a follow-up, as a question that stands alone
     confidence: float | None = None  # the matcher's probability that the result is right

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Annotated
+from typing import Annotated, Any
 
 from mcp.server import MCPServer
 from mcp.server.mcpserver import Image
@@ -17,12 +17,13 @@ from app.exhibit import Exhibit
 from app.interfaces.schemas import AnswerOut, HitOut
 from app.use_cases import asking, browsing, searching
 from app.use_cases.index_versions import active_version
-from app.use_cases.library import resolve_documents
+from app.use_cases.library import resolve_documents, scope_meant
 from app.use_cases.scoped_library import ScopedLibrary, with_facts
 from app.use_cases.stored_answers import get_answer
 from generation import tools
 from generation.context import Excerpt, picture_of
 from generation.evidence import Evidence
+from store.answers import Answer
 from store.documents import Document, Scope, Visible
 from store.elements import Kind
 from store.errors import ExhibitError, NotFound
@@ -104,10 +105,10 @@ class McpTools:
         """Answer a question, with a citation for each figure. Only the status `answered` makes a
         claim: `evidence_only` gives places to look, and `not_found` says what was searched."""
         with _plain_errors():
-            scope = await asyncio.to_thread(self._scope, documents, collection)
             earlier = None
             if follows:
                 earlier = await asyncio.to_thread(get_answer, self.exhibit, follows, self.visible)
+            scope = await asyncio.to_thread(self._scope, documents, collection, earlier)
             answer = AnswerOut.of(await asking.ask(self.exhibit, question, scope, False, earlier))
         answer.url = self.base_url + answer.url
         for citation in (*answer.citations, *(other.citation for other in answer.alternatives)):
@@ -167,15 +168,28 @@ class McpTools:
     def _library(self, scope: Scope, kinds: list[Kind] | None = None) -> ScopedLibrary:
         return ScopedLibrary(self.exhibit, scope, active_version(self.exhibit), kinds)
 
-    def _scope(self, documents: list[str] | None, collection: str | None) -> Scope:
-        scope = Scope(None if collection is None else [collection]).within(self.visible)
+    def _scope(
+        self, documents: list[str] | None, collection: str | None, follows: Answer | None = None
+    ) -> Scope:
+        asked = Scope(None if collection is None else [collection], documents)
+        scope = Scope(scope_meant(self.exhibit, asked, self.visible, follows).collections)
         ids = None if documents is None else resolve_documents(self.exhibit, documents, scope)
         return Scope(scope.collections, ids)
 
 
+class StrictServer(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK ignores an unknown argument, so a misspelt filter would take every document."""
+        for tool in await self.list_tools():
+            known = tool.input_schema["properties"]
+            if tool.name == name and (unknown := arguments.keys() - known.keys()):
+                raise ToolError(f"{name} has no {min(unknown)!r}. It takes: {', '.join(known)}.")
+        return await super().call_tool(name, arguments, context)
+
+
 def build_server(exhibit: Exhibit, visible: Visible, base_url: str) -> MCPServer:
     """A server for one caller, who sees only the `visible` collections."""
-    server = MCPServer("exhibit", version=version("exhibit-rag"), log_level=None)
+    server = StrictServer("exhibit", version=version("exhibit-rag"), log_level=None)
     served = McpTools(exhibit, visible, base_url)
     hints = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     for tool in (served.list_documents, served.ask):

@@ -97,6 +97,8 @@ class AnswerOut(BaseModel):
     plan: PlanStep | None = Field(description="How the question was read")
     steps: list[Step] = Field(description="The tools that the model used")
     documents: list[str] | None = Field(description="The ids that it was narrowed to")
+    collections: list[str] | None = Field(description="Those that it was narrowed to, if not ids")
+    metadata: dict[str, str] = Field(description="The tags that it was narrowed by")
     follows: str = Field(description="The id of the answer that it follows up")
     read_as: str = Field(description="A follow-up, as a question that stands alone")
     confidence: float | None = Field(description="The matcher's probability, where it answered")
@@ -122,6 +124,8 @@ class AnswerOut(BaseModel):
             plan=answer.plan,
             steps=answer.steps,
             documents=answer.documents,
+            collections=answer.collections,
+            metadata=answer.tags,
             follows=answer.follows,
             read_as=answer.read_as,
             confidence=answer.confidence,

@@ -28,6 +28,7 @@ from store.elements import Location, Word
 from store.errors import Conflict, Damaged, NotFound
 
 DOCUMENTS_NAMED = 3
+NO_DOCUMENTS = "Add some, or check the collection, tags and document ids that were given."
 # A questionnaire asks every report everything, so far more of its questions have no answer.
 SURE_OF_A_CELL = 0.87
 
@@ -90,7 +91,17 @@ async def read(
         )
         answer.alternatives = [] if answer.status == "answered" else others
     assert answer
-    answer.question, answer.documents = retrieved.asked, library.scope.documents
+    scope = library.scope
+    answer.question, answer.documents, answer.tags = (
+        retrieved.asked,
+        scope.documents,
+        scope.metadata,
+    )
+    if scope.documents is None and scope.collections is not None:
+        answer.collections = list(scope.collections)
+    if not retrieved.evidence and not await asyncio.to_thread(exhibit.store.documents.count, scope):
+        answer.reason = NO_DOCUMENTS  # which must not pass for a report's silence
+        answer.text = f"{answer.text} {NO_DOCUMENTS}"
     if retrieved.follows:
         answer.follows, answer.read_as = retrieved.follows.id, retrieved.question
     answer.index_version = library.version.id if library.version else 0
@@ -129,7 +140,9 @@ def _following(earlier: Answer, asked: str, library: ScopedLibrary) -> tuple[Sco
     follow_up = read_in(asked, library, models)[0]
     before = read_in(earlier.read_as or earlier.question, library, models)[0]
     if not follow_up.companies and library.scope.documents is None:
-        library = replace(library, scope=replace(library.scope, documents=earlier.documents))
+        tags = library.scope.metadata or earlier.tags
+        scope = replace(library.scope, documents=earlier.documents, metadata=tags)
+        library = replace(library, scope=scope)
     return library, standing_alone(follow_up, before, models.computed)
 
 

@@ -1,7 +1,7 @@
 """Adding documents, and changing what is known of them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +12,7 @@ from app.operations.scratch import scratch
 from app.use_cases.opening import open_upload
 from ingest import limits
 from language.text import clean
+from store.answers import Answer
 from store.blobs import digest_of, is_intact, require_room
 from store.documents import DEFAULT_COLLECTION, Document, Scope, Source, Visible
 from store.errors import BadInput, Conflict, ExhibitError, NotFound
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from ingest.intake import Prepared
 
 COLLECTION_NAME = re.compile(r"\w[\w .&-]{0,99}")
+MONTH_AND_DAY = re.compile(r"(0[1-9]|1[0-2])-(0[1-9]|[12]\d|3[01])")
 MAX_NAME = 255
 MAX_TAGS = 100
 MAX_TAG_LENGTH = 500
@@ -99,8 +101,13 @@ def set_metadata(
     exhibit: Exhibit, key: str, metadata: Mapping[str, str], visible: Visible = None
 ) -> Document:
     documents = exhibit.store.documents
-    checked_tags({**documents.get(key, visible).metadata, **metadata})
-    documents.set_metadata(key, given=checked_tags(metadata))
+    old, given = documents.get(key, visible).metadata, checked_tags(metadata)
+    checked_tags({**old, **given})
+    end = given.get("fiscal_year_end")
+    # Any other form would be taken for the calendar year.
+    if end and end != old.get("fiscal_year_end") and not MONTH_AND_DAY.fullmatch(end):
+        raise BadInput(f"{end!r} is not a fiscal_year_end.", "Write it as MM-DD, like 06-30.")
+    documents.set_metadata(key, given=given)
     return documents.get(key)
 
 
@@ -150,13 +157,29 @@ def check_collection(collection: str, visible: Visible) -> None:
 
 def collection_meant(exhibit: Exhibit, name: str, visible: Visible = None) -> str:
     """An existing one that differs only in case, unless documents or keys have this spelling."""
-    check_collection(name, visible)
+    [meant] = _spelled_as_in_use(exhibit, [name], visible)
+    check_collection(meant, visible)
+    return meant
+
+
+def scope_meant(
+    exhibit: Exhibit, asked: Scope, visible: Visible = None, follows: Answer | None = None
+) -> Scope:
+    """A caller's filters, within what the caller sees. A follow-up stays in its collections."""
+    if asked.collections:
+        asked = replace(asked, collections=_spelled_as_in_use(exhibit, asked.collections, visible))
+    elif follows and asked.collections is None and asked.documents is None:
+        asked = replace(asked, collections=follows.collections)
+    return asked.within(visible)
+
+
+def _spelled_as_in_use(exhibit: Exhibit, names: Sequence[str], visible: Visible) -> list[str]:
     in_use = exhibit.store.documents.collections(Scope(visible))
-    alike = [each for each in in_use if each.casefold() == name.casefold()]
-    if not alike or name in alike:
-        return name
-    in_keys = (each for key in exhibit.store.keys.all() for each in key.collections or ())
-    return name if name in in_keys else alike[0]
+    spellings = {each.casefold(): each for each in reversed(in_use)}
+    exact = {*in_use, *(visible or ())}
+    if visible is None and not exact.issuperset(names):
+        exact |= {each for key in exhibit.store.keys.all() for each in key.collections or ()}
+    return [name if name in exact else spellings.get(name.casefold(), name) for name in names]
 
 
 def _store(

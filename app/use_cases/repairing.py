@@ -93,7 +93,9 @@ def _made(edit: Edit, by: str, element: Element, earlier: list[Repair]) -> Repai
     if edit.target == "point":
         return _of_point(made, points, edit)
     if not (units := {point.unit for point in points if edit.series in (None, point.series)}):
-        raise BadInput("The chart has no such points to give a unit to.", "Add a point first.")
+        series = ", ".join(map(repr, dict.fromkeys(point.series for point in points)))
+        mend = f"Its series are {series}." if points else "Add a point first."
+        raise BadInput("The chart has no such points to give a unit to.", mend)
     return replace(made, was=", ".join(sorted(units)), series=edit.series)
 
 

@@ -93,3 +93,8 @@ def test_a_key_sees_only_its_own_collections(home):
         for query in ({}, {"q": "Scope 1 emissions"}):
             assert {fact["document_id"] for fact in items(client, **query)} == {ours}
         assert items(client, collection="other") == items(client, "/v1/discrepancies") == []
+
+
+def test_a_fiscal_year_end_that_would_be_ignored_is_refused(client, larks):
+    body = {"metadata": {"fiscal_year_end": "June 30"}}
+    assert "MM-DD" in client.patch(f"/v1/documents/{larks[0]}", json=body).json()["detail"]

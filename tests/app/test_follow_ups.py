@@ -39,3 +39,22 @@ def test_each_operand_is_cited_in_its_own_report(ask):
     assert (answer["result"][0]["value"], answer["plan"]["operation"]) == (4905, "sum")
     assert [each["quote"] for each in answer["citations"]] == ["3,990", "915"]
     assert len({each["document_id"] for each in answer["citations"]}) == 2
+
+
+@pytest.mark.parametrize(
+    ("narrowed", "values"),
+    [({"collection": "BIRDS"}, {4210, 880}), ({"metadata": {"company": "Tern Glass"}}, {880})],
+)
+def test_a_follow_up_keeps_the_collection_and_tags(ask, narrowed, values):
+    first = ask("What were Scope 1 emissions in 2023?", collections=None, **narrowed).json()
+    then = ask("And in 2022?", collections=None, follows=first["id"]).json()
+    assert {each["value"] for each in then["result"]} == values
+    other = ask("What about Wren Paper?", collections=None, follows=then["id"]).json()
+    assert [each["value"] for each in other["result"]] == [4210]
+
+
+def test_a_mistyped_filter_is_neither_ignored_nor_taken_for_silence(ask, client):
+    assert "check the collection" in ask("Scope 1?", collections=["brids"]).json()["answer"]
+    for path in ("/v1/facts", "/v1/documents"):
+        assert client.get(f"{path}?collection=Birds").json()["items"]
+        assert "`collection`" in client.get(f"{path}?collections=birds").json()["detail"]

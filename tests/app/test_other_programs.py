@@ -60,6 +60,8 @@ async def call_each_tool(server, web):
 
         refused = await call("search", query="water", documents=["absent.pdf"])
         assert refused.is_error and "no document 'absent.pdf'" in refused.content[0].text
+        refused = await call("ask", question=QUESTION, document="absent.pdf")
+        assert refused.is_error and "no 'document'" in refused.content[0].text
         assert uncalled == set()
 
 

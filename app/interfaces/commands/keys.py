@@ -38,10 +38,15 @@ def create(
     as_json: AsJson = False,
 ) -> None:
     """Print a new key. From the first one on, every request needs a key."""
+    from app.use_cases.browsing import count_documents
     from app.use_cases.keys import create_key
+    from store.documents import Scope
 
     with open_exhibit() as exhibit:
         key, secret = create_key(exhibit, name, role.value, collection or None)
+        for each in key.collections or ():
+            if not count_documents(exhibit, Scope([each])):
+                complain(f"The collection {each!r} has no documents yet. A key's case matters.")
     if as_json:
         say_json({"key": key, "secret": secret})
     else:

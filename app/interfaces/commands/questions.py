@@ -75,11 +75,13 @@ def ask(
     import asyncio
 
     from app.interfaces.schemas import AnswerOut
-    from app.use_cases import asking, stored_answers
+    from app.use_cases import asking, library, stored_answers
 
     with open_exhibit() as exhibit:
-        scope = scope_of(exhibit, document, collection, tag)
         earlier = stored_answers.get_answer(exhibit, follows, None) if follows else None
+        scope = library.scope_meant(
+            exhibit, scope_of(exhibit, document, collection, tag), None, earlier
+        )
         answer = asyncio.run(asking.ask(exhibit, question, scope, follows=earlier))
         if as_json:
             say_json(AnswerOut.of(answer))
@@ -103,7 +105,10 @@ def say_answer(exhibit: Exhibit, answer: Answer) -> None:
         say(f"  [{number}] {names[cited.document_id]}, {cited.place or f'page {cited.page}'}")
         say(f"      {' › '.join([*cited.labels, f'“{cited.quote}”'])}")
         say(f"      {base_url(exhibit)}{view_url(cited.document_id, cited.page, cited.box)}")
+    quoted = {cited.quote for cited in answer.citations}
     for other in answer.alternatives:
+        if other.item.value is None and other.item.text in quoted:
+            continue
         about = filter(None, [*other.citation.labels[:1], other.item.period, other.item.basis])
         say(f"  Or: {other.item.text} ({', '.join([*about, f'page {other.citation.page}'])})")
 

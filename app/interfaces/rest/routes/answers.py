@@ -48,7 +48,7 @@ async def ask(exhibit: App, visible: Sees, body: AskIn, request: Request) -> Ans
 
 def _retrieve(exhibit: Exhibit, body: AskIn, visible: Visible) -> asking.Retrieved:
     earlier = stored_answers.get_answer(exhibit, body.follows, visible) if body.follows else None
-    return asking.retrieve(exhibit, body.question, body.scope(visible), earlier)
+    return asking.retrieve(exhibit, body.question, body.scope(exhibit, visible, earlier), earlier)
 
 
 async def _events(

@@ -7,10 +7,22 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from app.exhibit import Exhibit
 from app.use_cases.keys import Caller
+from app.use_cases.library import scope_meant
+from store.answers import Answer
 from store.documents import Scope, Visible
+from store.errors import BadInput
 
 Item = TypeVar("Item")
 MAX_LISTED = 20_000
+# As JSON bodies and the Python client name them, which is easily carried over to a query string.
+MISNAMED_FILTERS = {
+    "documents": "document",
+    "document_id": "document",
+    "collections": "collection",
+    "metadata": "tag",
+    "tags": "tag",
+    "query": "q",
+}
 
 
 async def _exhibit(request: Request) -> Exhibit:
@@ -28,6 +40,14 @@ async def _visible(request: Request) -> Visible:
     return (await _caller(request)).collections
 
 
+async def _filters_named_rightly(request: Request) -> None:
+    """One that was ignored would quietly list the wrong documents."""
+    for name in MISNAMED_FILTERS.keys() & request.query_params.keys():
+        mend = f"Use `{MISNAMED_FILTERS[name]}`, if /openapi.json has it for this route."
+        raise BadInput(f"There is no filter `{name}` here.", mend)
+
+
+FILTERED = [Depends(_filters_named_rightly)]
 App = Annotated[Exhibit, Depends(_exhibit)]
 Sees = Annotated[Visible, Depends(_visible)]
 Who = Annotated[Caller, Depends(_caller)]
@@ -60,9 +80,9 @@ class Filters(BaseModel):
         default_factory=dict, max_length=20, description="Tags that a document must all have"
     )
 
-    def scope(self, visible: Visible) -> Scope:
+    def scope(self, exhibit: Exhibit, visible: Visible, follows: Answer | None = None) -> Scope:
         named = self.collections
         if self.collection is not None:
             named = [*(named or []), self.collection]
         tags = {key: str(value) for key, value in self.metadata.items()}
-        return Scope(named, self.documents, tags).within(visible)
+        return scope_meant(exhibit, Scope(named, self.documents, tags), visible, follows)

@@ -10,7 +10,7 @@ from fastapi import Path as InPath
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Json
 
-from app.interfaces.rest.routes.common import App, Items, Limit, Offset, Paged, Sees
+from app.interfaces.rest.routes.common import FILTERED, App, Items, Limit, Offset, Paged, Sees
 from app.use_cases import browsing, library
 from app.use_cases.deleting import Dependents, delete_document, dependents
 from app.use_cases.moving import move_document
@@ -90,7 +90,7 @@ def _saved(file: UploadFile, path: Path) -> Path:
     return path
 
 
-@router.get("")
+@router.get("", dependencies=FILTERED)
 def list_documents(
     exhibit: App,
     visible: Sees,
@@ -101,7 +101,7 @@ def list_documents(
 ) -> Paged[Document]:
     """Newest first."""
     named = None if collection is None else [collection]
-    scope = Scope(named, metadata=library.parse_tags(tag or [])).within(visible)
+    scope = library.scope_meant(exhibit, Scope(named, None, library.parse_tags(tag or [])), visible)
     found = browsing.find_documents(exhibit, scope, limit, offset)
     return Paged.of(found, browsing.count_documents(exhibit, scope), offset)
 

@@ -8,14 +8,14 @@ from fastapi import APIRouter, Depends, Query, Response
 from pydantic import Field
 
 from app.interfaces.fact_schemas import DiscrepancyOut, FactOut
-from app.interfaces.rest.routes.common import App, Item, Items, Limit, Offset, Sees
+from app.interfaces.rest.routes.common import FILTERED, App, Item, Items, Limit, Offset, Sees
 from app.interfaces.rest.routes.exports import LinkBase, attachment, serves
 from app.use_cases import facts, library
 from app.use_cases.discrepancies import find_discrepancies
 from store.documents import Scope
 from store.spreadsheets.writing import CSV, XLSX
 
-router = APIRouter(prefix="/v1", tags=["facts"])
+router = APIRouter(prefix="/v1", tags=["facts"], dependencies=FILTERED)
 
 
 class Run(Items[Item], Generic[Item]):
@@ -30,6 +30,7 @@ class Run(Items[Item], Generic[Item]):
 
 
 def _query(
+    exhibit: App,
     visible: Sees,
     q: Annotated[str, Query(max_length=4000, examples=["Scope 1 emissions"])] = "",
     document: Annotated[list[str] | None, Query(max_length=200)] = None,
@@ -38,8 +39,8 @@ def _query(
     period: Annotated[str, Query(max_length=100, examples=["2024"])] = "",
     unit: Annotated[str, Query(max_length=100, description="Those that convert to it")] = "",
 ) -> facts.FactQuery:
-    scope = Scope(collection, document, library.parse_tags(tag or [])).within(visible)
-    return facts.FactQuery(scope, q, period, unit)
+    scope = Scope(collection, document, library.parse_tags(tag or []))
+    return facts.FactQuery(library.scope_meant(exhibit, scope, visible), q, period, unit)
 
 
 Asked = Annotated[facts.FactQuery, Depends(_query)]

@@ -72,5 +72,5 @@ def history(exhibit: App, name: str) -> Items[prompting.Revision]:
 @router.post("/{name}/try")
 def try_draft(exhibit: App, visible: Sees, name: str, body: TrialIn) -> Items[Trial]:
     """Old and new descriptions of a few elements. Nothing is saved."""
-    scope = body.scope(visible)
+    scope = body.scope(exhibit, visible)
     return Items(items=try_prompt(exhibit, name, body.text, body.elements, body.sample, scope))

@@ -67,7 +67,8 @@ def create(
     else:
         which = form.starter if isinstance(form.starter, str) else "esg"
         name, asked = questions.STARTER_NAMES[which], questions.starter_questions(which)
-    key = grid.create(exhibit, form.name or name, asked, form.scope().within(visible))
+    scope = library.scope_meant(exhibit, form.scope(), visible)
+    key = grid.create(exhibit, form.name or name, asked, scope)
     return GridOut.of(grid.grid_of(exhibit, key))
 
 
@@ -126,7 +127,7 @@ def edit(
 def run(exhibit: App, visible: Sees, questionnaire_id: str, body: RunIn | None = None) -> GridOut:
     """Reviews are kept. A cell whose finding changes gets a `changed_from`."""
     body = body or RunIn()
-    adding = body.add.scope(visible) if body.add else None
+    adding = body.add.scope(exhibit, visible) if body.add else None
     grid.run(exhibit, questionnaire_id, body.cells == "all", adding, visible)
     return get(exhibit, visible, questionnaire_id)
 

@@ -5,8 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Query
 from fastapi.responses import StreamingResponse
 
-from app.interfaces.rest.routes.common import App, Sees
-from app.use_cases import reporting
+from app.interfaces.rest.routes.common import FILTERED, App, Sees
+from app.use_cases import library, reporting
 from ingest.report.summary import Report
 from store.documents import Scope
 
@@ -17,12 +17,12 @@ class Markdown(StreamingResponse):
     media_type = "text/markdown"
 
 
-@router.get("/report")
+@router.get("/report", dependencies=FILTERED)
 def corpus_report(
     exhibit: App, visible: Sees, collection: Annotated[list[str] | None, Query()] = None
 ) -> Report:
     """What the ready documents hold beyond their text, and what describing them cost."""
-    return reporting.report(exhibit, Scope(collection).within(visible))
+    return reporting.report(exhibit, library.scope_meant(exhibit, Scope(collection), visible))
 
 
 @router.get("/documents/{document_id}/report")

@@ -29,7 +29,7 @@ class SearchOut(BaseModel):
 def search(exhibit: App, visible: Sees, body: SearchIn) -> SearchOut:
     """Ids and locations, best first. Copies of a figure are one hit."""
     hits = searching.search(
-        exhibit, Search(body.query, body.scope(visible), body.kinds, body.limit)
+        exhibit, Search(body.query, body.scope(exhibit, visible), body.kinds, body.limit)
     )
     if hits or not body.documents:
         return SearchOut(hits=[HitOut.of(hit, body.explain) for hit in hits])

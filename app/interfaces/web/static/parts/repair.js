@@ -23,7 +23,7 @@ export class Repairer {
     const unit = table ? table.unit_line : chart?.points[0]?.unit;
     return [
       action("tool", "Title", () => this.#text("The title", caption, { target: "title" })),
-      unit !== undefined && action("tool", "Unit", () => this.#text("The unit of every value", unit, { target: "unit" })),
+      unit !== undefined && action("tool", "Unit", () => this.#text(table ? "The unit of values whose headings give none" : "The unit of every value", unit, { target: "unit" })),
       !table && action("tool", "Add a point", () => this.point(null)),
     ];
   }

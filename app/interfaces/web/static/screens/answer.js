@@ -38,7 +38,7 @@ export function answerView(answer, viewer, first, followUp) {
       "article.card.stack.answer",
       h("div.row", badge(...ANSWER_STATUS[answer.status]), h("span.grow"), copyLink(), auditFiles(answer)),
       isClaim ? [tracedText(answer.answer, answer.numbers, click), resultBars(answer, click), legend(answer.numbers)] : h("p", answer.answer),
-      answer.reason && h("p.muted.small", answer.reason),
+      !answer.answer.includes(answer.reason) && h("p.muted.small", answer.reason),
       answer.unverified && h("details", h("summary", "What the model wrote, which failed the checks"), notice(answer.unverified, "warn")),
       howItWasRead(answer),
     ),
@@ -68,7 +68,12 @@ function citationCard(citation, at, isClaim, onclick) {
     h("span.stack.tight.grow", documentName(citation.document_id), h("span.muted.small", details)),
   );
   const body = h("div.stack", said && h("p.passage.quote", { dir: "auto" }, said));
-  if (!isClaim) elementOf(citation.element_id).then((element) => element && !(said && element.kind === "text") && body.append(h("div.stack", content(element))));
+  const addWhole = (element) => {
+    if (!element || (said && element.kind === "text")) return;
+    if (element.table && citation.labels.length === 0) fill(body); // its quote is that table, run together
+    body.append(h("div.stack", content(element)));
+  };
+  if (!isClaim) elementOf(citation.element_id).then(addWhole);
   return card("citation", onclick, h("div.row", source, copyLink(citation.url)), body);
 }
 

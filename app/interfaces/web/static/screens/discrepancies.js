@@ -2,6 +2,7 @@
 
 import { get } from "../api.js";
 import { fill, h } from "../dom.js";
+import { documentName } from "../parts/answer.js";
 import { chips, inBatches } from "../parts/controls.js";
 import { factTabs, qualifiers } from "../parts/facts.js";
 import { badge, empty, setTitle } from "../parts/states.js";
@@ -29,7 +30,13 @@ export async function render() {
       look(Math.max(Number(target.closest("[data-at]")?.dataset.at ?? 1), 1));
       for (const viewer of viewers.toReversed()) viewer.reveal();
     };
-    const place = (fact, at) => h("button.row.small", { "data-at": at }, h("strong", quantity(fact.value, fact.unit)), h("span.muted", joined(fact.row !== first.row && fact.row, qualifiers(fact), `page ${fact.page}`)));
+    const place = (fact, at) =>
+      h(
+        "button.stack.tight.small.place",
+        { "data-at": at },
+        h("span", h("strong", quantity(fact.value, fact.unit)), " ", joined(fact.row !== first.row && fact.row, !fact.row.includes(qualifiers(fact)) && qualifiers(fact))),
+        h("span.row.muted", documentName(fact.document_id), `page ${fact.page}`),
+      );
     const node = h("div.card.stack.clickable", { onclick }, h("div.row", badge(KINDS[kind], "warn")), h("p", { dir: "auto" }, joined(first.entity, first.row, first.period)), facts.map(place));
     return node;
   }

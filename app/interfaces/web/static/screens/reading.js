@@ -27,9 +27,11 @@ export function alternativeList(alternatives, isClaim, show) {
   return alternatives.length > 0 && [h("h3.spaced", isClaim ? "Other figures that fit" : "Figures that may fit"), alternatives.map(line)];
 }
 
-export function howItWasRead({ plan, read_as, question, steps }) {
+export function howItWasRead({ plan, read_as, question, steps, collections, metadata }) {
+  const filters = [...(collections ?? []), ...Object.entries(metadata).map((tag) => tag.join("="))];
   const isReworded = read_as && read_as !== question;
   return [
+    filters.length > 0 && h("p.muted.small", { dir: "auto" }, `Asked in: ${joined(...filters)}`),
     isReworded && h("p.muted.small", { dir: "auto" }, `Read as: ${read_as}`),
     plan && h("details.small.plan", h("summary", "How the question was read"), h("ul", planStep(plan))),
     steps.length > 0 && h("details.small.plan", h("summary", "The model's steps"), h("ul", steps.map(modelStep))),
