@@ -67,12 +67,16 @@ def scope_of(
     collections: list[str] | None = None,
     tags: list[str] | None = None,
 ) -> Scope:
+    from app.use_cases.browsing import count_documents
     from app.use_cases.library import collection_meant, parse_tags, resolve_documents
     from store.documents import Scope
 
     collections = [collection_meant(exhibit, name) for name in collections or []]
     ids = resolve_documents(exhibit, documents, Scope(collections or None)) if documents else None
-    return Scope(collections or None, ids, parse_tags(tags or []))
+    scope = Scope(collections or None, ids, parse_tags(tags or []))
+    if (collections or tags) and not count_documents(exhibit, scope):
+        complain("No document has that collection and tags. `exhibit list` shows them all.")
+    return scope
 
 
 def base_url(exhibit: Exhibit) -> str:

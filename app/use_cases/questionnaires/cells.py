@@ -1,5 +1,6 @@
 """What a cell says: its value, its answer in words, and its link."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -7,7 +8,7 @@ from pydantic import BaseModel, Field
 
 from app.use_cases.viewing import view_url
 from store.answers import Alternative
-from store.geometry import WHOLE_PAGE
+from store.geometry import WHOLE_PAGE, Box
 from store.questionnaires import Amendment, Entry, Finding, FindingStatus, Measure, Norm, Verdict
 from store.spreadsheets.writing import plain_number
 
@@ -55,12 +56,16 @@ class BriefCell(BaseModel):
 
 
 def candidates_of(entry: Entry, proposed: Sequence[Alternative] = ()) -> list[Alternative]:
-    """One for each place, but for that of the cell's own figure."""
-    cited, candidates = entry.standing.cited, []
-    places = {(cited.page, cited.box)} if cited and entry.standing.figure else set()
+    """Each once, and not the cell's own figure. The figures of a sentence share its box, and
+    stand for the sentence too."""
+    cited, figure, candidates = entry.standing.cited, entry.standing.figure, []
+    seen: dict[tuple[int, Box], set[float | None]] = defaultdict(set)
+    if cited and figure:
+        seen[cited.page, cited.box].add(figure.value)
     for each in (*proposed, *entry.finding.candidates):
-        if (place := (each.citation.page, each.citation.box)) not in places:
-            places.add(place)
+        values, value = seen[each.citation.page, each.citation.box], each.item.value
+        if not values or (value is not None and value not in values):
+            values.add(value)
             candidates.append(each)
     return candidates
 

@@ -2,13 +2,15 @@
 
 from app.exhibit import Exhibit
 from facts.building import refresh_facts
+from facts.sentences import Sentence, sentences_of
 from generation.plans.values import Value
 from generation.wording import item_of
 from language.companies import same_company
 from language.periods import years_in
 from language.text import terms
-from store.answers import Alternative
+from store.answers import Alternative, Citation, ResultItem
 from store.documents import Document, Scope, Visible
+from store.elements import Element
 from store.facts import Fact
 from store.questionnaires import Entry
 from store.sql.facts import Sort
@@ -21,8 +23,16 @@ def values_on(exhibit: Exhibit, document_id: str, page: int, visible: Visible) -
     store = exhibit.store
     store.documents.get(document_id, visible)
     refresh_facts(store, Scope(documents=[document_id]))
-    found = store.facts.of(store.elements.ids(document_id, range(page, page + 1)))
-    return [_offered(fact) for facts in found.values() for fact in facts if fact.place.page == page]
+    elements = list(store.elements.of(document_id, range(page, page + 1)))
+    found = store.facts.of([element.id for element in elements])
+    offered = [_offered(fact) for facts in found.values() for fact in facts]
+    offered += [
+        _quoted(element, sentence)
+        for element in elements
+        if element.kind == "text"
+        for sentence in sentences_of(element)
+    ]
+    return [each for each in offered if each.citation.page == page]
 
 
 def proposed(exhibit: Exhibit, key: str, entry: Entry) -> list[Alternative]:
@@ -67,6 +77,14 @@ def _picked_wordings(
 
 def _row_of(fact: Fact) -> str:
     return fact.headings[0] if fact.headings else ""
+
+
+def _quoted(element: Element, sentence: Sentence) -> Alternative:
+    text, place = sentence.text, sentence.place
+    cited = Citation(
+        element.id, element.document_id, place.page, place.box, quote=text, place=place.label
+    )
+    return Alternative(ResultItem(text), cited)
 
 
 def _offered(fact: Fact) -> Alternative:

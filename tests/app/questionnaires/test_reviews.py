@@ -6,6 +6,8 @@ import typer
 from app.interfaces.commands.common import typed_number
 from app.use_cases.questionnaires.cells import BriefCell
 from app.use_cases.questionnaires.findings import refilled
+from store.answers import Alternative, Citation, ResultItem
+from store.geometry import WHOLE_PAGE
 from store.questionnaires import Amendment, Entry, Finding, Question, norm_of
 from tests.app.questionnaires.test_grid import (
     QUESTIONS,
@@ -126,3 +128,10 @@ def test_a_value_on_the_command_line_may_have_separators_but_no_decimal_comma():
     for text in ("1,5", "0,500", "", "nan"):
         with pytest.raises(typer.BadParameter):
             typed_number(text)
+
+
+def test_two_figures_of_one_sentence_are_two_candidates():
+    cited = Citation("e", "d", 1, WHOLE_PAGE)
+    items = [ResultItem("16", 16), ResultItem("402", 402), ResultItem("16", 16), ResultItem("It…")]
+    finding = Finding("evidence_only", "", candidates=[Alternative(i, cited) for i in items])
+    assert BriefCell.of(Entry("d", 1, finding)).candidate_count == 2

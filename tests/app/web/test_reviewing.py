@@ -113,3 +113,18 @@ def test_a_value_picked_on_the_page_is_proposed_in_the_collection_alone(page, cl
         sorted(values) == [377, 401] and len({c["unit"] for c in cells(client, path)} - {""}) == 1
     )
     assert not any(c["proposed"] for c in client.get(f"{path}/cells/{far}/1").json()["candidates"])
+
+
+def test_each_figure_of_a_sentence_can_be_picked_and_so_can_a_sentence(page, client):
+    text = b"We emitted 16 Mt CO2e and our buyers 402 Mt CO2e.\n\nQuill and Partners assured it."
+    documents = [upload(client, text, "two.txt")["id"]]
+    path = finished(client, begun(client, ["How thirsty is our zeppelin?"], documents=documents))
+    page.goto(f"{path.removeprefix('/v1')}?document={documents[0]}&question=1")
+    button(panel := page.locator(".review"), "Pick on the page").click()
+    page.get_by_role("button", name="We emitted").last.click()
+    page.get_by_role("radio", name=re.compile("^402 Mt")).check()
+    page.keyboard.press("Enter")
+    expect(panel).to_contain_text("Picked: 402 Mt CO2e")
+    button(panel, "Pick on the page").click()
+    page.get_by_role("button", name="Quill").last.click()
+    expect(panel).to_contain_text("Picked: Quill and Partners assured it.")

@@ -91,7 +91,7 @@ def on_page(exhibit: App, visible: Sees, document_id: str, page: PageNumber) -> 
 
 @router.get("/documents/{document_id}/pages/{page}/values")
 def values(exhibit: App, visible: Sees, document_id: str, page: PageNumber) -> Items[CandidateOut]:
-    """Each cell, chart point and figure in a sentence, as one to pick for a questionnaire."""
+    """Each cell, chart point, sentence and figure in one, to pick for a questionnaire."""
     return Items(
         items=[CandidateOut.of(each) for each in values_on(exhibit, document_id, page, visible)]
     )

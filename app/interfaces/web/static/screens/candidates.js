@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { h } from "../dom.js";
 import { placeOf } from "../parts/answer.js";
-import { action } from "../parts/controls.js";
+import { action, choice, dialog } from "../parts/controls.js";
 import { badge } from "../parts/states.js";
 import { joined } from "../parts/words.js";
 import { rectangle } from "../viewer/viewer.js";
@@ -28,14 +28,23 @@ export function candidateList({ candidates, note }, show, save) {
   return [lines.length > 0 && h("div.stack.tight", h("h3", "Candidates"), lines), keys];
 }
 
-/** A box to click over each cell, chart point and figure in a sentence. */
+/** A box to click over each cell, chart point and sentence. */
 export async function factBoxes(documentId, page, note, save) {
   const { items } = await get(`/v1/documents/${documentId}/pages/${page}/values`);
-  const area = ({ citation: { box: [x0, y0, x1, y1] } }) => (x1 - x0) * (y1 - y0);
-  const boxOf = (each) => {
-    const label = joined(each.citation.labels[0], each.period, each.text);
-    return rectangle("region.pickable", each.citation.box, { role: "button", "aria-label": label, onclick: () => save(picked(each, note)) });
+  const area = ([{ citation: { box: [x0, y0, x1, y1] } }]) => (x1 - x0) * (y1 - y0);
+  const labelOf = (each) => joined(each.citation.labels[0], each.period, each.text);
+  // A sentence shares its box with each figure in it.
+  const choose = (some) =>
+    dialog({
+      title: "Which is the answer?",
+      body: some.map((each, at) => choice({ type: "radio", name: "at", value: at, checked: at === 0 }, labelOf(each))),
+      confirm: "Pick",
+      submit: (form) => save(picked(some[form.get("at")], note)),
+    });
+  const boxOf = (some) => {
+    const onclick = () => (some.length > 1 ? choose(some) : save(picked(some[0], note)));
+    return rectangle("region.pickable", some[0].citation.box, { role: "button", "aria-label": labelOf(some.at(-1)), onclick });
   };
   // Small boxes lie on top, so that each can be reached.
-  return items.toSorted((a, b) => area(b) - area(a)).map(boxOf);
+  return [...Map.groupBy(items, (each) => String(each.citation.box)).values()].sort((a, b) => area(b) - area(a)).map(boxOf);
 }

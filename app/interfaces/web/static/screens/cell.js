@@ -175,7 +175,7 @@ export class CellPanel {
     const save = (body) => this.#review(cell, body);
     const cancel = h("button.button.small", { type: "button", onclick: () => this.#cancel() }, "Cancel");
     this.#keys = {};
-    fill(this.#body, this.#heading(), h("form.row", h("span.grow", "Click a value on the page. You can turn to another."), cancel));
+    fill(this.#body, this.#heading(), h("form.row", h("span.grow", "Click a value or a sentence on the page. You can turn to another."), cancel));
     this.#viewer.offerBoxes((page) => factBoxes(cell.document_id, page, cell.note, save));
   }
 

@@ -92,7 +92,7 @@ function table(series, charted, toggle, show) {
   const row = (each) => {
     const { first, byYear } = each;
     const tick = h("input", { type: "checkbox", checked: charted.has(each), "aria-label": "Show in the chart", onchange: () => toggle(each) });
-    const name = h("span.stack.tight", { title: first.label, dir: "auto" }, h("span", h("strong", first.entity), " ", first.row), h("span.muted.small", joined(first.unit, qualifiers(first))), h("span.row.muted.small", documentName(first.document_id)));
+    const name = h("span.stack.tight", { title: first.label, dir: "auto" }, h("span.measure", h("strong", first.entity), " ", first.row), h("span.muted.small", joined(first.unit, qualifiers(first))), h("span.row.muted.small", documentName(first.document_id)));
     return h("tr", h("th", { scope: "row" }, h("label.choice", tick, name)), years.map((year) => h("td.figure", h("div.stack.tight", byYear.get(year)?.map(value)))));
   };
   const head = h("tr", h("th", "Measure"), years.map((year) => h("th.figure", year || "No year")));
