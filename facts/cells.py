@@ -14,7 +14,9 @@ _BESIDE_A_VALUE = re.compile(
     r"(?i)(?:[\s~≈<>≤≥+±*†‡▲▼↑↓().]|about|approx\w*|over|under|up to|ca?\b)*"
     r"(?:[^\W\d_]+\.? ?){0,2}\W*"
 )
-_ASIDE = re.compile(r"(?<=[\d%*])(?: ?\*? ?\([^()]*\)|\*+)$")
+_ASIDE = re.compile(  # a remark in brackets, a star, or the change: "1,875 or -11%"
+    r"(?<=[\d%*])(?: ?\*? ?\([^()]*\)|\*+|(?<!%) (?:or [-+−–]|[+↑↓▲▼]) ?[\d.,]{1,6} ?%)$"
+)
 
 
 @dataclass(frozen=True)

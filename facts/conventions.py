@@ -24,6 +24,7 @@ class Conventions:
     fiscal: FiscalYear = field(default_factory=FiscalYear)
     dollar: str = SOME_DOLLAR
     of_tables: str = ""  # "in millions", where it is said once for all tables of dollars
+    company: str = ""  # "3M" is no three million
 
     def unit(self, unit: str) -> str:
         return unit.replace(SOME_DOLLAR, self.dollar)
@@ -40,7 +41,8 @@ def conventions_of(elements: Iterable[Element], metadata: Mapping[str, str]) -> 
     mark = decimal_mark(text) or decimal_mark_of_language(text)
     tabular = _TABULAR.search(text)
     fiscal = _fiscal_year(metadata, year, headings)
-    return Conventions(year, mark, fiscal, _dollar(text), tabular[1] if tabular else "")
+    of_tables = tabular[1] if tabular else ""
+    return Conventions(year, mark, fiscal, _dollar(text), of_tables, metadata.get("company", ""))
 
 
 def _fiscal_year(metadata: Mapping[str, str], year: int | None, headings: list[str]) -> FiscalYear:

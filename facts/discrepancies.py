@@ -154,7 +154,7 @@ def _within_a_report(
 ) -> Iterator[Discrepancy]:
     first, second = sorted(values, key=lambda f: (f.standing == "restated", f.place.page))
     if {first.standing, second.standing} != {first.standing}:
-        if _ratio(first, second) <= MOST_RESTATED:
+        if first.element_id == second.element_id or _ratio(first, second) <= MOST_RESTATED:
             yield Discrepancy("restated", sorted(values, key=_is_the_later_version))
     elif first.element_id != second.element_id and _ratio(first, second) <= MOST_DISAGREED:
         places = {first.element_id, second.element_id}

@@ -27,6 +27,7 @@ _A_COUNT = re.compile(
 _SHARES = re.compile(
     r"(?i)\b(?:shares|memberships?|subscribers|users)\b(?! (?:re)?(?:purchased|issued for))"
 )
+_COUNTS_SHARES = re.compile(r"(?i)^(?:weighted\W?average\D{0,30} shares|shares used)\b")
 _OF_SHARES_ONLY = re.compile(r"(?i)\W*(?:number of )?shares in \w+(?:, except.*|\W*)")
 _A_RATIO = re.compile(r"(?i)\b(?:ratio|rate|margin|intensity|index)\W*$")
 
@@ -78,8 +79,11 @@ def _sort_of(near: Sequence[Heading]) -> str:
     own = [heading.text for heading in near[:OWN_HEADINGS]]
     if any(map(_SHARE_CAPITAL.search, own)):
         return ""
-    if any(_PER_SHARE.search(heading.text) for heading in near):
-        return "per_share"
+    for heading in near:  # the nearest decides: shares may stand under "Earnings per share"
+        if _COUNTS_SHARES.search(heading.text):
+            return "shares"
+        if _PER_SHARE.search(heading.text):
+            return "per_share"
     sorts = {"shares": _SHARES, "count": _A_COUNT, "ratio": _A_RATIO}
     return next((sort for sort, words in sorts.items() if any(map(words.search, own))), "")
 

@@ -83,6 +83,7 @@ def sentence_facts(
 ) -> Iterator[Fact]:
     text, marks = split_marks(sentence.text)
     numbers = find_numbers(text, doc.mark) + find_counts(text)
+    numbers = [n for n in numbers if n.text.isdigit() or n.text not in doc.company.split()]
     if not numbers:
         return
     mentions = find_periods(text)
@@ -323,6 +324,8 @@ def _standing(value: _Value, text: str, doc: Conventions) -> Standing:
         return "target"
     if standing.FORECAST.search(value.before[-90:]):
         return "forecast"
-    if year and doc.year and year > doc.year:
+    # A report is signed after its year ends: "As of February 20, there were 1,574 holders."
+    is_at_signing = doc.year and year == doc.year + 1 and value.period and value.period.is_a_day
+    if year and doc.year and year > doc.year and not is_at_signing:
         return "target" if standing.AIM.search(clause) else "forecast"
     return "baseline" if standing.BASELINE.search(own) and not value.is_change else "actual"

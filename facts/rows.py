@@ -17,6 +17,8 @@ from store.grids import Row, cell_markdown
 
 AS_DISTINCT = 0.7  # of label columns, one that repeats itself more than this heads groups of rows
 _OF_WHICH = re.compile(r"(?i)\W*(?:(?:out )?of which|thereof|from which|including|davon|dont)\b")
+# It heads half a balance sheet, and would make every debt a kind of equity.
+_BOTH_SIDES = re.compile(r"(?i)\W*(?:liabilities\W.{0,60}equity|equity and liabilities)\W*")
 
 
 @dataclass
@@ -51,6 +53,7 @@ def read_lines(rows: Sequence[Row], columns: Columns, mark: DecimalMark) -> Iter
             texts = {at: cell_markdown(c) for at in distinct if (c := row.cells[at]) and c.text}
             names = [text for at, text in texts.items() if at in naming] or [*texts.values()][-1:]
             groups = [text for text in (*row.groups, *texts.values()) if text not in names]
+            groups = [text for text in groups if not _BOTH_SIDES.fullmatch(text)]
             unit = row.cells[columns.of_units] if columns.of_units else None
             yield Line(
                 row,

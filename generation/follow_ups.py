@@ -7,6 +7,7 @@ from generation.fitted.models import WordWeights
 from generation.plans.question import Question, Span
 from generation.plans.splitting import LEAST_WEIGHT
 from language.companies import short_name
+from language.places import PLACES
 from language.words import stems_of
 
 _OPENER = re.compile(r"(?i)^\W*(?:(?:and|but|also|now|then|same|(?:what|how) about)\b\W*)+")
@@ -40,7 +41,13 @@ def standing_alone(follow_up: Question, earlier: Question, weight: WordWeights) 
         edits.append((_span_of([each.span for each in earlier.mentions]), when))
     if follow_up.stated and earlier.stated:
         edits.append((earlier.stated.span, follow_up.text[slice(*follow_up.stated.span)]))
-    if naming:
+    of_places = bool(naming) and all(word.stem in PLACES for word in naming)
+    named = [word.span for word in earlier.words if word.stem in PLACES]
+    if of_places:  # it narrows the measure, or takes another place's turn
+        end = len(earlier.text.rstrip("?. "))
+        place = follow_up.text[slice(*measure)]
+        edits.append((_span_of(named), place) if named else ((end, end), f" in {place}"))
+    elif naming:
         edits += _measure_replaced(
             earlier, follow_up.text[slice(*measure)], {w.stem for w in naming}, weight
         )

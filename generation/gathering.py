@@ -20,8 +20,8 @@ YEARS_SOUGHT = 2
 OWNERS_TRIED = 3  # when no company is named and the hits are of several
 _OF_EVERY_COMPANY = re.compile(
     r"(?i)^who(?:se)? (?:has|had|is|was|\w+ (?:more|less|the))\b|\b(?:(?:which|what|each|every"
-    r"|per|by) (?:company|firm|issuer)|(?:which|both|all|the \w+|of the|across"
-    r"|across the) (?:companies|firms|issuers))\b"
+    r"|per|by) (?:company|firm|issuer)|(?:which|both|all(?: \w+)?|the(?: \w+)?"
+    r"|across) (?:companies|firms|issuers))\b"
 )
 
 

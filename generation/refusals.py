@@ -24,8 +24,9 @@ PLACES_SHOWN = 5
 LIKELY = 0.5
 WORTH_LISTING = 0.05
 WELL_NAMED = 0.95  # a rough score that takes a label with all the question's words
+IN_FULL = 0.85  # of the question's words, in a row and its headings
 BEARS_ON = 0.5  # of the question's words, by weight, in one sentence or label
-MAY_BE_THERE = 0.15  # a match this likely is no ground to say that nothing is disclosed
+MAY_BE_THERE = 0.2  # a match this likely is no ground to say that nothing is disclosed
 DESCRIPTIONS_READ = 3
 SENTENCES_VERIFIED = 8
 
@@ -59,9 +60,9 @@ def refusal(gathered: Gathered, matcher: Matcher, choice: Choice, searched: Sear
     known = [found for each in selectors if (found := _what_is_given(each, matcher))]
     reasons = [text for soundness, text in sorted(choice.refusals)[-1:] if soundness >= LIKELY]
     reasons = reasons or [text for text, _ in known]
-    may_be_there = choice.confidence >= MAY_BE_THERE or any(
-        soundness >= MAY_BE_THERE for soundness, _ in choice.refusals
-    )
+    chances = [c.pooled for each in values for c in each.candidates]
+    chances += [choice.confidence, *(soundness for soundness, _ in choice.refusals)]
+    may_be_there = max(chances) >= MAY_BE_THERE
     if not (reasons or may_be_there or _bears_on([*values, *sentences], matcher, gathered)):
         return not_found(question.text, searched, searched.nothing_in_it)
     is_of_prose = matcher.chances["text"] >= LIKELY
@@ -114,7 +115,7 @@ def _what_is_given(selector: Selector, matcher: Matcher) -> tuple[str, Candidate
     rivals = [
         each
         for each in matches.distinct
-        if each.score >= WELL_NAMED and each.facts[0].basis and each.probability >= WORTH_LISTING
+        if each.score >= WELL_NAMED and each.facts[0].basis and each.features["in_path"] >= IN_FULL
     ]
     if len({each.facts[0].basis for each in rivals[:2]}) == 2:
         both = (
@@ -193,8 +194,7 @@ def _best_places(sentences: Sequence[Matches], values: Sequence[Matches]) -> Ite
 
 
 def _bears_on(matches: Sequence[Matches], matcher: Matcher, gathered: Gathered) -> bool:
-    candidates = (c for each in matches for c in each.candidates)
-    if any(c.features["in_any"] >= BEARS_ON or c.pooled >= MAY_BE_THERE for c in candidates):
+    if any(c.features["in_any"] >= BEARS_ON for each in matches for c in each.candidates):
         return True
     asked = {word.stem for word in gathered.question.words}
     for evidence in gathered.evidence[:DESCRIPTIONS_READ]:

@@ -65,7 +65,8 @@ POINTS_BACK = re.compile(
 A_RANKING = re.compile(r"(?i)\b(?:rank|ranked|ranking|order|sort|sorted|arrange)\b")
 OF_VALUES = re.compile(
     r"(?i)\b(?:values?|amounts?|figures?|levels?|volumes?)\b"
-    r"|^what (?:is|was|are|were) (?!.*\b(?:category|source|segment|region|line|item|component))"
+    r"|^what (?:is|was|are|were) (?!.*\b(?:category|source|segment|region|line|item|component"
+    r"|franchise|brand|division|country|contributor))"
     r"|^(?:state|give|peak|max\w*|min\w*)\b"
 )
 ORDER = re.compile(

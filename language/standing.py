@@ -38,7 +38,7 @@ MOVEMENT = _any_of(
 CHANGE = _any_of(rf"{MOVEMENT.pattern}|vs|versus|compared?|difference")
 CHANGE_HEADING = re.compile(
     r"\b(?:changes?|chg|variance|variation|var|movement|yoy|y/y|vs|versus|delta|Δ|improv\w+"
-    r"|compared?|difference|growth|increase|decrease|reduction)\b|^\W*\+ ?/ ?[-–−]\W*$",
+    r"|compared?|difference|growth|increase|decrease|reduction)\b|^[+±]\W*$",
     re.IGNORECASE,
 )
 CHANGE_ROW = re.compile(
@@ -74,8 +74,7 @@ _BASIS = _any_of(
     r"|like[ -]for[ -]like|non-gaap|pro forma|adjusted|underlying|organic|constant currency"
     r"|(?:dis)?continu(?:ing|ed) operations|(?:excluding|excl\.|ex-) ?\w+|basic|diluted"
 )
-
-
+_OF_SHARES = _any_of(r"shares?|eps|earnings|income|loss|diluted")
 _NOT_ON_A_BASIS = re.compile(
     rf"(?i)\b(?:not|rather than|without) (?:on )?(?:an? |the )?{_BASIS.pattern}(?: basis"
     r"| adjustments?)?"
@@ -89,7 +88,8 @@ def bases_ruled_out(text: str) -> dict[str, tuple[int, int]]:
 
 def basis_in(text: str) -> tuple[str, ...]:
     found = (words.lower().replace(" based", "-based") for words in _BASIS.findall(text))
-    return tuple(dict.fromkeys(found))
+    is_of_shares = _OF_SHARES.search(text)
+    return tuple(each for each in dict.fromkeys(found) if each != "basic" or is_of_shares)
 
 
 def contradict(asked: Collection[str], given: Collection[str]) -> bool:

@@ -20,6 +20,7 @@ from store.facts import Fact
 # Each of these is also given less its best among the candidates.
 RELATIVE = """score in_name in_path in_label in_any rare_in_label name_met meaning path_meaning
 near_in_label pairs shared_in_path setting_favour"""
+NOUN_WORDS = 3
 AS_CLOSE = 0.08  # in the rough score
 _A_NAME = re.compile(r"(?<=[a-z,] )[A-Z][\w&]+")
 _A_FIRM = re.compile(r"\b(?:LLP|LLC|Ltd|Limited|Inc|GmbH|[A-Z]\w+ & [A-Z]\w+|[A-Z]{3,})\b")
@@ -134,6 +135,7 @@ class Describer:
             "in_a_footnote": bool(fact.sentence) and _is_a_footnote(candidate),
             "is_negative": (fact.value or 0) < 0,
             "names_what_is_counted": self._names_what_is_counted(candidate),
+            "of_something_else": self._is_of_something_else(candidate),
             "is_fractional": sort == "count" and bool((fact.value or 0) % 1),
             "digits": fact.digits,
             f"stands_{fact.standing}": 1,
@@ -155,6 +157,12 @@ class Describer:
         if (at := self.question.counted) is None or self.selector.query:
             return 0
         return 2 * float(self.labels.overlap.strength[candidate.at, :2, at].max()) - 1
+
+    def _is_of_something_else(self, candidate: Candidate) -> bool:
+        """ "We recycled waste into 5 t of pellets" gives an amount of pellets."""
+        series, met = candidate.series, self.labels.overlap.met[candidate.at]
+        is_of = bool(series.first.sentence) and series.label.column.startswith("of ")
+        return is_of and met.keys().isdisjoint(series.stems[1][:NOUN_WORDS])
 
     def _members_meaning(self, candidate: Candidate) -> float:
         """Whether the rows are regions, where the question asks which region."""

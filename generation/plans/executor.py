@@ -28,6 +28,11 @@ _PAIRWISE: dict[Operation, Callable[[Value, Value], Value]] = {
     "ratio": arithmetic.ratio,
 }
 _CASH_USED = re.compile(r"(?i)(?:investing|financing) activities")
+_OF_SEGMENTS = re.compile(r"(?i)^(?!.*corporate).*\b(?:segment|division|business)(?:e?s)?\b")
+_NO_SEGMENT = re.compile(
+    r"(?i)(?:general )?corporate(?:\W+(?:and )?(?:other|items|expenses?))?"
+    r"|.*\b(?:unallocated|eliminations?|reconciling)\b.*"
+)
 _A_LOSS = re.compile(r"(?i)(?!.*\b(?:income|profit|gain|earnings)s?\b).*\bloss(?:es)?\b")
 _NUMBER_OR_YEAR = re.compile(
     r"(?i)^(?:fig(?:ure)?|tab(?:le)?|chart|exhibit)\.? ?[A-Z]?\d[\d.]*[.:]? |(?<=[a-z]), 20\d\d$"
@@ -271,6 +276,9 @@ def _compared(plan: Plan, values: list[Value], question: Question) -> Outcome:
         raise Unfit
     if limit and any(limit.number.text in value.facts[0].label.row for value in values):
         raise Unfit  # "Sites that use over 50 GWh" is a row's name, and no test
+    if operation in ("highest", "lowest", "rank") and _OF_SEGMENTS.search(question.text):
+        segments = [value for value in values if not _NO_SEGMENT.fullmatch(value.subject)]
+        values = segments if len(segments) > 1 else values
     if operation == "list":
         return Outcome(values, words=names_of(values, values))
     if operation == "compare":

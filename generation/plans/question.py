@@ -323,7 +323,8 @@ def _unit_asked(text: str) -> Stated | None:
 def _limit(text: str, covered: Container[int]) -> Limit | None:
     for number in find_numbers(text, "."):
         beyond = _BEYOND.search(text, max(0, number.span[0] - LEAD), number.span[0])
-        if beyond and number.span[0] not in covered and beyond[0].lower() != "top ":
+        is_a_count = beyond and beyond[0].lower() == "top " and not number.unit
+        if beyond and number.span[0] not in covered and not is_a_count:
             return Limit(
                 number, bool(standing.MORE.match(beyond[0])), beyond[0].lower().startswith("at ")
             )

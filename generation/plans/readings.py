@@ -244,7 +244,9 @@ class _Reader:
         yield self._each(when, own, is_operand=is_operand)
         words = self.question.words
         named = [known for known in self.glossary.known([w.stem for w in words]) if known.formulas]
-        for known in sorted(named, key=lambda known: -len(known.at))[:1]:
+        longest = max((len(known.at) for known in named), default=0)
+        # "Total debt to equity" has two as long, and ends in what it asks for.
+        for known in [each for each in named if len(each.at) == longest][-1:]:
             for formula in known.formulas:
                 names = [name for _, name in (*formula.above, *formula.below)]
                 spelt_out = {stem for name in names for stem in stems_of(name)}

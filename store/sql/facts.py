@@ -31,7 +31,7 @@ from store.sql.tables import CorrectionRow, DocumentRow, owner
 AT_ONCE = 2000
 DOCUMENTS_AT_ONCE = 500
 SORTS = ("year", "part", "unit")  # what a listing can be narrowed by
-KEY_TAGS = ("year", "fiscal_year_end")
+KEY_TAGS = ("company", "year", "fiscal_year_end")
 
 _FACT = TypeAdapter(Fact)
 _FACTS = TypeAdapter(list[Fact])

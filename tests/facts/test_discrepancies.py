@@ -124,3 +124,8 @@ def test_changes_in_working_capital_are_parts_of_a_cash_flow():
     rows += ["Inventories|809|328", "Total cash provided|2,331|2,900"]
     flows = table("Cash flows", "EUR|2023|2024", *rows)
     assert found(flows) == [("does_not_add_up", [2900, 2454, 17, 328])]
+
+
+def test_a_tables_own_restatement_is_listed_however_large():
+    both = table("Emissions", "t CO2e|2023 as reported|2023 restated", "Scope 2|1,193|7,386")
+    assert found(both) == [("restated", [1193, 7386])]

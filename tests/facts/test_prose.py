@@ -90,3 +90,14 @@ def test_in_a_list_without_bullets_a_name_goes_with_the_value_after_it():
     energy, water = stated("Total energy use 32 PJ Total water use 578 ML")
     assert (energy.label.row, energy.label.column) == ("Total energy use", "")
     assert (water.label.row, water.value) == ("Total water use", 578)
+
+
+def test_a_companys_name_is_no_amount():
+    own = Document("r", "r.pdf", metadata={"company": "3M"})
+    found = facts(passage("In Appendix 1, 3M reports 61 plants.", document=own))
+    assert [each.value for each in found] == [61]
+
+
+def test_a_count_on_the_day_of_signing_is_no_forecast():
+    (holders,) = stated("As of February 20, 2024, there were 1,574 holders of record.")
+    assert holders.standing == "actual"

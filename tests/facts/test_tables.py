@@ -165,3 +165,44 @@ def test_a_scale_that_is_said_once_for_all_tables_spares_amounts_per_customer():
     sales = table(" | 2023", "Revenue | $5,472", "Revenue per paying member | $8.48")
     found = facts(sales, [passage("Tabular dollars are presented in millions."), sales])
     assert [each.value for each in found] == [5_472e6, 8.48]
+
+
+def test_a_list_says_of_which_once():
+    energy = table(
+        "| Unit | 2022 | 2023 | +/-%",
+        "Total energy | GWh | 3,449 | 3,505 | 1.6",
+        "From fossil sources | GWh | 3,222 | 3,199 | -0.7",
+        "of which air | | 2,664 | 2,685 | 0.8",
+        "road | | 423 | 389 | -8.0",
+        "From renewables | GWh | 227 | 306 | 34.8",
+        "of which air | | 34 | 88 | 158.8",
+        "road | | 24 | 39 | 62.5",
+        "of which vans | | 5 | 8 | 60.0",
+    )
+    assert fact(energy, "389").label.groups == ("Total energy", "From fossil sources")
+    assert fact(energy, "8").label.groups == ("Total energy", "From renewables", "road")
+    assert (fact(energy, "389").unit, fact(energy, "62.5").is_change) == ("GWh", True)
+
+
+def test_the_corner_may_head_the_first_rows_alone():
+    energy = table(
+        "Direct consumption in GJ | 2023", "Diesel | 545", "Indirect consumption |", "Power | 691"
+    )
+    assert fact(energy, "545").label.path == ["Direct consumption", "Diesel"]
+    assert fact(energy, "691").label.path == ["Indirect consumption", "Power"]
+
+
+def test_debt_is_not_labelled_as_equity():
+    sheet = table("$m | 2023", "Liabilities and Shareholders’ Equity |", "Long-term debt | 116")
+    assert fact(sheet, "116").label.path == ["Long-term debt"]
+
+
+def test_shares_under_earnings_per_share_are_no_dollars():
+    rows = "Earnings per share |", "Diluted | $3.85", "Weighted-average shares | 5,708"
+    shares = fact(table("($ in millions, except per share data) | 2023", *rows), "5,708")
+    assert (shares.value, shares.unit, shares.label.title) == (5708e6, "", "")
+
+
+def test_a_change_beside_a_value_is_left_aside():
+    emissions = table("kt | 2021 | 2023", "Waste | 2,113 | 1,875 or -11%", "Water | 99 | 103 +4%")
+    assert [each.value for each in facts(emissions)] == [2113, 1875, 99, 103]

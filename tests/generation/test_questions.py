@@ -42,6 +42,11 @@ def test_the_unit_asked_for(text, unit, scale):
     assert (stated and stated.unit, stated and stated.scale) == (unit, scale)
 
 
+def test_quarters_may_share_their_word():
+    question = read("What was the change between the first and second quarters of 2023?")
+    assert [str(each) for each in question.periods] == ["Q1 2023", "Q2 2023"]
+
+
 def test_a_common_word_names_a_company_only_with_a_capital():
     assert read("What is the emissions target?").companies == ()
     assert read("what were norvale's emissions").companies[0].company == "Norvale AG"
@@ -55,6 +60,7 @@ def test_a_common_word_names_a_company_only_with_a_capital():
         ("What about L&F?", "What were Lark & Finch's Scope 1 emissions in 2023?"),
         ("And Scope 2?", "What were Norvale's Scope 2 emissions in 2023?"),
         ("What about water use?", "What were Norvale's water use in 2023?"),
+        ("What about Asia?", "What were Norvale's Scope 1 emissions in 2023 in Asia?"),
         ("In kilotonnes?", "What were Norvale's Scope 1 emissions in 2023 in kilotonnes?"),
         ("Who is the auditor?", "Who is the auditor for Norvale in 2023?"),
     ],

@@ -1,0 +1,66 @@
+"""What a question's form allows its answer to be."""
+
+import pytest
+
+from tests.generation.elements import look_up, passage, table
+from tests.generation.test_from_facts import OTHER, REPORT, result
+
+BOTH = [*REPORT, *OTHER]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Did net sales rise or fall in 2023?", ["Rise"]),
+        ("Did total debt increase or decrease from 2022 to 2023?", ["Decrease"]),
+        ("Were Scope 1 emissions higher or lower in 2023 than in 2021?", ["Lower"]),
+        ("Did Acme or Bolt have higher Scope 1 emissions in 2023?", ["Bolt"]),
+        ("Acme vs Bolt: whose Scope 1 emissions were higher in 2023?", ["Bolt"]),
+    ],
+)
+def test_a_choice_is_answered_by_what_is_chosen(question, expected):
+    assert result(question, BOTH if "Bolt" in question else REPORT) == expected
+
+
+@pytest.mark.parametrize(
+    ("question", "evidence"),
+    [
+        ("Why did revenue grow in 2023?", [passage("Revenue grew 14% in 2023.")]),
+        ("Who is the auditor?", [table("| 2023", "Auditor firm ID | 185")]),
+        ("What is the operating income ratio?", REPORT[1:2]),
+        ("What was the change in average net sales from 2022 to 2023?", REPORT[1:2]),
+        ("What were net sales in 2021 and 2023?", REPORT[1:2]),
+    ],
+)
+def test_a_figure_of_the_wrong_sort_is_no_answer(question, evidence):
+    amounts = [item.value for item in look_up(question, evidence).result if item.unit != "%"]
+    assert not any(amounts)
+
+
+def test_corporate_costs_are_no_segment():
+    rows = "Paper | 310", "Glass | 120", "Metals | 95", "Corporate and unallocated | 12"
+    segments = table("Operating income by segment ($m) | 2023", *rows)
+    assert result("Which segment had the lowest operating income in 2023?", [segments]) == [
+        "Metals"
+    ]
+
+
+def test_a_loss_that_shrinks_has_fallen():
+    losses = table("$m | 2023 | 2022", "Loss from operations | (25) | (40)", "Revenue | 90 | 70")
+    answer = look_up("How did the loss from operations change from 2022 to 2023?", [losses])
+    assert "fell by" in answer.text
+
+
+def test_a_years_flow_is_not_dated_as_a_balance_is():
+    flows = table("$m | Year ended June 30, 2023", "Revenue | 900", "Tax | 31")
+    balances = table("$m | June 30, 2023", "Inventories | 75", "Goodwill | 18")
+    assert look_up("What was revenue?", [flows]).text.endswith("in the year ended 30 June 2023.")
+    assert look_up("What were inventories?", [balances]).text.endswith("as of 30 June 2023.")
+
+
+def test_both_bases_are_given_under_a_title_that_names_every_scope():
+    rows = "Scope 2 emissions | ", "Market based | 600", "Location based | 810"
+    scopes = table("t CO2e | 2023", *rows, caption="Scope 1, 2 and 3 emissions")
+    answer = look_up("What were Scope 2 emissions?", [scopes])
+    shown = [*answer.result, *(each.item for each in answer.alternatives)]
+    assert {item.value for item in shown} == {600, 810}
