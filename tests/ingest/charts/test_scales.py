@@ -3,7 +3,11 @@
 import pytest
 
 from ingest.charts import panels as why
+from ingest.charts.labels import Label
+from ingest.charts.scene import Scene
+from ingest.charts.twins import twins
 from ingest.charts.units import unit_in, whole_unit
+from store.geometry import Rect
 from tests.ingest.charts.drawn import BLUE, FLOOR, GOLD, YEARS, Drawing, table, units
 
 PLACES = (150, 240, 330)
@@ -110,6 +114,15 @@ def test_twin_charts_part_under_their_own_titles(tmp_path, heights):
         "Total water (ML)": heights[0] * 10,
         "Like-for-like water (ML)": heights[0] * 6,
     }
+
+
+def test_two_titles_over_a_figure_do_not_part_it():
+    def label(text, top, size=8):
+        return Label(text, Rect(100, top, 300, top + size), size, (0, 0, 0))
+
+    above = [label("First heading", 40, 12), label("Second heading", 70, 12)]
+    inside = [label("12", 110), label("14", 150)]
+    assert twins(Scene(Rect(100, 100, 300, 170), inside, [], above)) == []
 
 
 @pytest.mark.parametrize("font", ["hebo", "helv"])
