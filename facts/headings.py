@@ -59,6 +59,7 @@ def read_heading(printed: str) -> Heading:
             re.sub(r"(?i)\b(?:(?:amounts |figures )?in|unit:) $", "", text[:start]) + text[end:]
         )
     text = tidy(_EXCEPTED.sub("", text)) if stated.scale > 1 else text
+    text = text.replace("(, ", "(")
     mentions = find_periods(text)
     back = next((m.years_back for m in mentions if m.years_back is not None), None)
     name = (

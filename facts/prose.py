@@ -27,7 +27,7 @@ MAX_VALUES = 24  # a longer run of numbers is a table that was not seen as one
 _NAMES_A_THING = re.compile(
     rf"(?i)\b(?:{NUMBER_LIST}|(?:notes?|figures?|fig\.|tables?|pages?|p\.|items?"
     r"|sections?|regulations?|chapters?|parts?|steps?|ISO|IFRS|IAS|ASC|ASU|GRI|SDG|COP|forms?"
-    r"|rules?|topic|appendix|annex|exhibit|schedule|no\.|covid-?) ?\(?\d[\d.:-]*)"
+    r"|rules?|topic|appendix|annex|exhibit|schedule|no\.|covid-?|arxiv:|doi:|isbn) ?\(?\d[\d.:-]*)"
     r"|^\W{0,2}\d{1,2}(?:[.)]|(?:\.\d+)*) (?=(?-i:[A-Z]))|\bone of\b|\b\d+(?:st|nd|rd|th)\b"
     r"|(?<=[a-z)] )(?<!of )(?<!to )(?<!was )(?<!is )(?<!were )\d\.$"
 )
@@ -174,7 +174,9 @@ def _clauses(text: str, numbers: Sequence[Number]) -> Iterator[_Value]:
                 m for m in breaks if m[0] != "and" or text[last : m.start()].isspace()
             ] or breaks * (stop < len(text))
         end = next_start = breaks[0].start() if breaks else stop
-        if (
+        if breaks and breaks[0][0] == ":" and text[start:first].rstrip().endswith(":"):
+            end = next_start = last  # "Computers: 63% Phones: 95%"
+        elif (
             not breaks
             and stop < len(text)
             and (link := _LEADS_ON.search(text, max(last, stop - 40), stop))

@@ -62,6 +62,7 @@ POINTS_BACK = re.compile(
     r"(?:This|These|That|It|They|The (?:\w+ )?(?:increase|decrease|decline|reduction|change|growth"
     r"|improvement|agreement)s?(?! in))\b"
 )
+OF_GASES = re.compile(r"(?i)emi[st]|ghg|gas|carbon|co[2₂]|scope|footprint|offset|abat|\bs[123]\b")
 A_RANKING = re.compile(r"(?i)\b(?:rank|ranked|ranking|order|sort|sorted|arrange)\b")
 OF_VALUES = re.compile(
     r"(?i)\b(?:values?|amounts?|figures?|levels?|volumes?)\b"
@@ -69,10 +70,11 @@ OF_VALUES = re.compile(
     r"|franchise|brand|division|country|contributor))"
     r"|^(?:state|give|peak|max\w*|min\w*)\b"
 )
+_END = r"(?:the )?(?:[a-z]+est|most|least|low|high)"
 ORDER = re.compile(
-    r"(?i)\b(?:(?P<up>ascending|increasing order|(?:lowest|smallest|least) (?:to \w+|first)"
+    rf"(?i)\b(?:(?P<up>ascending|increasing order|(?:lowest|smallest|least) (?:to {_END}|first)"
     r"|from (?:the )?(?:lowest|smallest))"
-    r"|descending|decreasing order|(?:highest|largest|biggest|most) (?:to \w+|first)"
+    rf"|descending|decreasing order|(?:highest|largest|biggest|most) (?:to {_END}|first)"
     r"|from (?:the )?(?:highest|largest))\b"
 )
 OPERATION_WORDS = {

@@ -42,7 +42,7 @@ _AT_A_SITE = re.compile(
 )
 _AMOUNTS = ("money", "mass", "energy", "volume", "area")
 _OF_A_QUOTIENT = re.compile(r"(?i)\bratio\b|\bwhat (?:share|percent\w*|proportion) of\b")
-_OF_GASES = re.compile(r"(?i)emi[st]|ghg|gas|carbon|co[2₂]|scope|footprint|offset|abat|\bs[123]\b")
+_OF_TIME = re.compile(r"(?i)how many (?:\w+[ -]){0,2}(?:sec|min|hour|day|week|month|year)")
 
 
 @dataclass(eq=False)
@@ -69,12 +69,18 @@ class Candidate:
         return frozenset(stems_of(self.evidence.document.metadata.get("company", "")))
 
     @property
+    def is_in_unit_asked(self) -> bool:
+        """The "10 m" of "10 m (30 feet)", where metres are asked for."""
+        return self.features.get("unit_as_asked") == 1 and not units.is_money(self.facts[0].unit)
+
+    @property
     def most_exact(self) -> "Candidate":
         """Of the places that give its value: the table's 8,828 million before "8.8 billion"."""
         near = [each for each in self.agreeing if each.probability >= AS_LIKELY * self.probability]
         return max(
             near,
             key=lambda each: (
+                each.is_in_unit_asked,
                 each.facts[0].digits,
                 each.facts[0].source == "cell",
                 each.probability,
@@ -289,7 +295,8 @@ def _is_another_sort(fact: Fact, selector: Selector, question: Question) -> bool
     if is_an_amount and not selector.is_operand and _OF_A_QUOTIENT.search(question.text):
         return not question.stated or question.stated.unit == "%"
     counts = question.opening == "how_many" and not (question.stated or selector.is_operand)
-    return counts and units.kind_of(fact.unit) not in ("", "share", "time")
+    of_time = ("time",) if _OF_TIME.search(question.text) else ()
+    return counts and units.kind_of(fact.unit) not in ("", "share", *of_time)
 
 
 def _can_be_in_unit_asked(fact: Fact, selector: Selector, question: Question) -> bool:
@@ -299,7 +306,7 @@ def _can_be_in_unit_asked(fact: Fact, selector: Selector, question: Question) ->
         return True
     if units.is_money(asked):
         return units.alike(asked, fact.unit)
-    if " CO2" in fact.unit and not _OF_GASES.search(question.text):
+    if " CO2" in fact.unit and not questions.OF_GASES.search(question.text):
         return False  # tonnes of ore are not its emissions
     return units.kind_of(asked) == units.kind_of(fact.unit)
 

@@ -19,6 +19,12 @@ def facts_for(series: Series, when: When, report_year: int | None) -> list[Fact]
         return (
             picked if len(picked) > 1 and (picked[0].year, picked[-1].year) == (first, last) else []
         )
+    if when.latest_goes:
+        base = facts_for(series, When(when.periods), report_year)
+        ends = [*base, *facts_for(series, When(), report_year)]
+        if len(ends) < 2 or (ends[0].year or 0) >= (ends[1].year or 0):
+            return []
+        return ends if when.latest_goes == "last" else ends[::-1]
     if when.periods:
         found = [_best(_meeting(series, period, report_year)) for period in when.periods]
         return (

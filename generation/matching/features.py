@@ -136,6 +136,7 @@ class Describer:
             "is_negative": (fact.value or 0) < 0,
             "names_what_is_counted": self._names_what_is_counted(candidate),
             "of_something_else": self._is_of_something_else(candidate),
+            "gas_unasked": " CO2" in fact.unit and not questions.OF_GASES.search(question.text),
             "is_fractional": sort == "count" and bool((fact.value or 0) % 1),
             "digits": fact.digits,
             f"stands_{fact.standing}": 1,

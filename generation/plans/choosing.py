@@ -127,6 +127,7 @@ def weighed(options: Sequence[Option], model: Trees | Linear) -> list[Option]:
         (each for each in agreeing if each.probability >= least),
         key=lambda o: (
             not has_formula(o.reading.plan),
+            all(each.is_in_unit_asked for each in o.binding.values()),
             o.digits * bool(o.outcome.values),
             o.probability,
         ),
@@ -172,13 +173,18 @@ def options_of(matcher: Matcher) -> Choice:
     best = {name: pick((row[name] for row in rows), default=0.0) for name, pick in RELATIVE.items()}
     for option, row in zip(choice.options, rows, strict=True):
         option.features = row | {f"{name}_less_best": row[name] - best[name] for name in best}
-    return replace(choice, options=list(filter(_does_what_is_asked, choice.options)))
+    fitting = [each for each in choice.options if _does_what_is_asked(each, matcher.question)]
+    return replace(choice, options=fitting)
 
 
-def _does_what_is_asked(option: Option) -> bool:
+def _does_what_is_asked(option: Option, question: Question) -> bool:
     """One year's value is no average, and no paraphrase leaves most of a question unexplained."""
+    outcome = option.outcome
+    if question.opening == "why" and not outcome.words and outcome.values[0].amount is not None:
+        return False
     is_named = option.features["its_in_any"] >= LEAST_NAMED or next(iter(option.binding)).quotes
-    is_of_levels = option.reading.asked == "mean" and option.features["difference_left"]
+    wants_no_level = option.reading.asked == "mean" or question.names_only_a_base
+    is_of_levels = wants_no_level and option.features["difference_left"]
     return is_named and not (option.features["mean_left"] or is_of_levels)
 
 

@@ -32,8 +32,11 @@ class When:
     through: bool = False  # and every year between the two
     latest: int = 1  # with no period named, so many of the latest
     years_back: tuple[int, ...] = ()  # or these, counted back from the latest
+    latest_goes: Literal["", "first", "last"] = ""  # beside the one period, which is a base
 
     def __str__(self) -> str:
+        if self.latest_goes:
+            return f"{self.periods[0]}, latest"
         if self.periods:
             return (" to " if self.through else ", ").join(map(str, self.periods))
         if self.years_back:

@@ -25,7 +25,8 @@ lead_over_barred rank elements from_sentence from_cell undated is_change is_shar
 is_words aim_as_asked other_year_said denies row_words sort_chance_less_best opposed numbered_less
 numbered_more is_measured cause_as_asked members_meaning near_in_label places_left names_another
 under_changes is_fractional narrowed replaced per_as_asked group_left members_lacking says_change
-names_what_is_counted missing_from_label_most least_near is_total of_something_else"""
+names_what_is_counted missing_from_label_most least_near is_total
+of_something_else gas_unasked"""
 _LINKS = {
     "and": r"\b(?:and|or)\b|,",
     "than": r"than|exceed",

@@ -21,6 +21,10 @@ OPENING_WORDS = 6
 LEAD = 20  # characters before a unit, date or number that can say what it is for
 _THROUGH = re.compile(r"(?i) ?(?:[-–—]|to|through|until) ?")
 _LISTS = re.compile(r"(?i),? ?(?:and |& )?")
+_FROM_A_BASE = re.compile(
+    r"(?i)\b(?:since|from|against|versus|vs\.?|(?:compared|relative) (?:to|with)|than(?: in)?)"
+    r"(?: (?:the|its|their))?(?: (?:year|end of))? $"
+)
 _BETWEEN = re.compile(r"(?i)between (?:the )?(?:(?:fiscal )?years )?$")
 _AT_THE_END = re.compile(r"(?i)\b(?:(?:year[ -])?end|close)(?: of(?: the)?)?[ -]$")
 _ITS_END = re.compile(r"(?i) (?:fiscal )?year[ -]end\b")
@@ -87,6 +91,14 @@ class Question:
         link = self.text[first[1] : second[0]]
         between = link.strip() == "and" and _BETWEEN.search(self.text, 0, first[0])
         return bool(between or _THROUGH.fullmatch(link)) or first == second
+
+    @cached_property
+    def names_only_a_base(self) -> bool:
+        """As "since 2019" does, which leaves the other end to be the latest."""
+        if len(self.mentions) != 1 or not self.mentions[0].period.year:
+            return False
+        start = self.mentions[0].span[0]
+        return bool(_FROM_A_BASE.search(self.text, max(0, start - 2 * LEAD), start))
 
     @cached_property
     def lists_periods(self) -> bool:

@@ -58,7 +58,6 @@ def readings_of(
         replace(reading, asked=operation, chance=chances.get(operation, 0.0))
         for operation, way in ways.items()
         if question.words and (operation == "get" or chances.get(operation, 0.0) >= LEAST_CHANCE)
-        if question.opening != "why" or operation in ("get", "text")
         for reading in way(operation)
     ]
 
@@ -117,9 +116,11 @@ class _Reader:
             yield _reading("get", [Plan(operation, (each,)) for each in operands], "years")
         years = [period.year for period in ends.periods]
         is_yearly = not years or years[-1] - years[0] <= 1
-        printed = self._each(When(ends.periods[-1:]), self.all, "change")
-        yield _reading("get", printed, "printed" if is_yearly else "one_year", operation)
-        if self.alone and ends.periods:
+        until = () if ends.latest_goes else ends.periods[-1:]
+        printed = self._each(When(until), self.all, "change")
+        shape: Shape = "printed" if is_yearly and not ends.latest_goes else "one_year"
+        yield _reading("get", printed, shape, operation)
+        if self.alone and len(ends.periods) > 1:
             yield _reading(operation, self._each_year(ends)[::-1], "years_apart")
 
     def totals(self, operation: Operation) -> Iterator[Reading]:

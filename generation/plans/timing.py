@@ -23,7 +23,9 @@ def when_asked(question: Question, latest: int = 1) -> When:
 
 
 def two_years(question: Question, earlier_first: bool = True) -> When:
-    """The ends of a change. With one named, the other is the year before it."""
+    """The ends of a change. With one named, the other is the year before, or the latest."""
+    if question.names_only_a_base:
+        return When(tuple(question.periods), latest_goes="last" if earlier_first else "first")
     periods = _with_year_before(when_asked(question).periods)
     if len(periods) < 2:
         return When(latest=question.last_years or 2) if earlier_first else When(years_back=(0, 1))

@@ -92,6 +92,12 @@ def test_in_a_list_without_bullets_a_name_goes_with_the_value_after_it():
     assert (water.label.row, water.value) == ("Total water use", 578)
 
 
+def test_each_entry_of_a_run_has_its_own_name():
+    found = stated("Computers: 63.1% Mobile phones: 95.7% Displays: 24.9%")
+    names = [f"{each.label.row} {each.label.column}".strip() for each in found]
+    assert names == ["Computers", "Mobile phones", "Displays"]
+
+
 def test_a_companys_name_is_no_amount():
     own = Document("r", "r.pdf", metadata={"company": "3M"})
     found = facts(passage("In Appendix 1, 3M reports 61 plants.", document=own))

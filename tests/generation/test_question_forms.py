@@ -27,6 +27,7 @@ def test_a_choice_is_answered_by_what_is_chosen(question, expected):
     [
         ("Why did revenue grow in 2023?", [passage("Revenue grew 14% in 2023.")]),
         ("Who is the auditor?", [table("| 2023", "Auditor firm ID | 185")]),
+        ("How many employees volunteered?", [table("hours | 2023", "Employees volunteered | 673")]),
         ("What is the operating income ratio?", REPORT[1:2]),
         ("What was the change in average net sales from 2022 to 2023?", REPORT[1:2]),
         ("What were net sales in 2021 and 2023?", REPORT[1:2]),
@@ -35,6 +36,28 @@ def test_a_choice_is_answered_by_what_is_chosen(question, expected):
 def test_a_figure_of_the_wrong_sort_is_no_answer(question, evidence):
     amounts = [item.value for item in look_up(question, evidence).result if item.unit != "%"]
     assert not any(amounts)
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("By how much have Scope 1 emissions changed since 2021?", [-200]),
+        ("By what percentage did net sales grow compared with 2022?", [10.98]),
+        ("Are Scope 1 emissions lower than in 2021?", ["Yes"]),
+        ("How much have Scope 1 emissions changed since 2023?", []),
+    ],
+)
+def test_a_base_year_alone_is_set_against_the_latest(question, expected):
+    assert result(question) == expected
+
+
+def test_contributing_most_to_something_is_no_order():
+    assert result("Which region contributes most to employees in 2023?") == ["Europe"]
+
+
+def test_the_figure_in_the_unit_asked_goes_before_its_conversion():
+    manual = [passage("The wireless range is about 2 m (7 ft).")]
+    assert result("What is the wireless range in metres?", manual) == [2]
 
 
 def test_corporate_costs_are_no_segment():
