@@ -7,6 +7,7 @@ across pages, holding one page and one open table at a time.
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import permutations
 
 from ingest.layout.captions import (
     corner_title,
@@ -19,6 +20,7 @@ from ingest.layout.captions import (
 from ingest.layout.nearby import Nearby
 from ingest.layout.notes import PageNotes
 from ingest.layout.outline import CONTINUED, Outline
+from ingest.layout.parts import shared_height
 from ingest.layout.passages import continues, cut_to_length, passage_markdown
 from ingest.layout.prose import join_broken_words, renumbered, standing
 from ingest.layout.survey import Survey
@@ -129,7 +131,17 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
             if element.table and not element.caption:
                 element.caption = corner_title(element.table)
         elements.append(element)
+    _leave_others_titles(elements)
     return elements
+
+
+def _leave_others_titles(elements: list[Element]) -> None:
+    """The title of a table is no heading of the one that stands beside it."""
+    titled = [element for element in elements if element.table and element.caption]
+    for element, other in permutations(titled, 2):
+        beside = shared_height(element.locations[0].box, other.locations[0].box) > 0
+        if beside and element.section[-1:] == [other.caption] != [element.caption]:
+            element.section = element.section[:-1]
 
 
 def _with_title(blocks: list[Block]) -> list[Block]:

@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from ingest.layout.leads import lead_in
 from ingest.layout.parts import gap, shared_width
-from ingest.layout.prose import BULLET, SOURCE, caption_kind, is_unit_line, opens_note, renumbered
+from ingest.layout.prose import (
+    BULLET,
+    SOURCE,
+    by_line,
+    caption_kind,
+    is_bare_unit,
+    is_unit_line,
+    opens_note,
+    renumbered,
+)
 from ingest.reading import Block
 from ingest.tables.header_spans import OVER_YEARS
 from ingest.tables.wrapping import is_unfinished, starts_midway
@@ -27,13 +36,25 @@ def with_unit_lines(blocks: Sequence[Block]) -> list[Block]:
     """A line such as "(in millions)" moves into the table under it."""
     kept = list(blocks)
     for block in blocks:
-        line = _next_above(block, kept) if block.table and not block.table.unit_line else None
-        if block.table and line and is_unit_line(line.text):
-            table, words = replace(block.table, unit_line=line.text), [line.words, block.words]
-            box = block.box.around([block.box, line.box])
-            whole = replace(block, table=table, words=renumbered(words), box=box)
-            kept = [whole if other is block else other for other in kept if other is not line]
+        above = _next_above(block, kept) if block.table and not block.table.unit_line else None
+        if block.table and above and (line := _unit_line_ending(above)):
+            whole = replace(block, table=replace(block.table, unit_line=line))
+            if line == above.text:
+                whole.words = renumbered([above.words, block.words])
+                whole.box = block.box.around([block.box, above.box])
+                kept = [other for other in kept if other is not above]
+            kept = [whole if other is block else other for other in kept]
     return kept
+
+
+def _unit_line_ending(block: Block) -> str:
+    """All of it, or the last line of a title: "Balance sheet / As at 31 March / (in millions)"."""
+    if is_unit_line(block.text) or is_bare_unit(block.text):
+        return block.text
+    *title, last = by_line(block.words).split("\n")
+    stands_alone = title and block.role not in ("table", "figure") and not is_unfinished(title[-1])
+    brief = len(block.words) <= MAX_TITLE_WORDS and not last.endswith(".")
+    return last if stands_alone and brief and (is_unit_line(last) or is_bare_unit(last)) else ""
 
 
 def with_captions(blocks: Sequence[Block]) -> list[Block]:

@@ -101,6 +101,13 @@ def is_unit_line(text: str) -> bool:
     return bool(UNIT_OPENING.match(text)) or (text[0] in "([" and text[-1] in ")]")
 
 
+def is_bare_unit(text: str) -> bool:
+    """Such as "US$ million" or "Megalitres": a unit line only where it stands over a table."""
+    stated = unit_stated(bracketed := f"({text})")
+    rest = bracketed[: stated.span[0]] + bracketed[stated.span[1] :]
+    return bool(stated.unit or stated.scale > 1) and not any(map(str.isalnum, rest))
+
+
 def caption_kind(text: str) -> str:
     """What a text such as "Table 3: Fittings" is the caption of; "Table 3 shows" is of nothing."""
     found = CAPTION.match(text)

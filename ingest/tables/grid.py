@@ -8,7 +8,7 @@ from itertools import pairwise
 from ingest.layout.canvas import Canvas
 from ingest.layout.parts import Line, rows_of, type_size
 from ingest.tables.columns import Column, find_columns, valued_columns
-from ingest.tables.phrases import Phrase, Phrases, has_values, phrases_by_line
+from ingest.tables.phrases import Phrase, Phrases, box_of, has_values, phrases_by_line
 from ingest.tables.ruling import Colour, Ruling
 from store.geometry import Rect
 
@@ -60,6 +60,11 @@ class Grid:
         """For each line, the columns that are ruled between it and the next."""
         middles = [max(line, key=lambda p: p.box.width).box.centre[1] for line in self.lines]
         return [self.ruled_columns(top, bottom) for top, bottom in pairwise(middles)] + [set()]
+
+    @cached_property
+    def gaps_over(self) -> list[float]:
+        """For each line, the space between it and the one before."""
+        return [0, *(b.y0 - a.y1 for a, b in pairwise(map(box_of, self.lines)))]
 
     def is_ruled_between(self, upper: Phrase, lower: Phrase) -> bool:
         narrow = min(upper.box, lower.box, key=lambda box: box.width)

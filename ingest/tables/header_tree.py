@@ -10,8 +10,9 @@ from ingest.tables.header_spans import OVER_YEARS, Heading, Headings, spans_of
 from ingest.tables.phrases import Phrase, Phrases, box_of
 from ingest.tables.spans import Placed
 from ingest.tables.wrapping import is_close_under, is_unfinished, starts_midway
+from language.periods import MONTH
 
-DAY = re.compile(r"\d\d?,")
+CUT_DATE = re.compile(rf"(?i)\n\d\d?,$|\b{MONTH}\n\d\d?$")  # before its day
 
 
 def header_cells(grid: Grid, lines: list[Phrases]) -> list[Placed]:
@@ -56,7 +57,7 @@ def _carries_on(grid: Grid, heading: Heading, phrase: Phrase, lines: list[Phrase
     alone = sum(other.line == phrase.line for other in under) == 1
     if not alone or not is_close_under(upper, phrase) or grid.is_ruled_between(upper, phrase):
         return False
-    if DAY.fullmatch(phrase.text) or phrase.last == 0:
+    if CUT_DATE.search(f"{upper.text}\n{phrase.text}") or phrase.last == 0:
         return True
     if upper.is_period or (OVER_YEARS.match(heading.text) and phrase.is_period):
         return False

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from ingest.layout.prose import BULLET, is_unit_line
+from ingest.layout.prose import BULLET, is_bare_unit, is_unit_line
 from ingest.tables.grid import Grid
 from ingest.tables.header_spans import OVER_YEARS
 from ingest.tables.phrases import Phrase, Phrases, has_values
@@ -42,6 +42,7 @@ def parts_of(grid: Grid) -> Parts:
         start = end = 0
     header = lines[start:end]
     units = [line for line in lines[: end + 1] if _speaks_for_all(grid, line, header)]
+    units = units or [line for line in lines[:start] if is_bare_unit(line[0].text)]
     title = [line[0] for line in lines[:start] if line not in units]
     header, body = ([line for line in part if line not in units] for part in (header, lines[end:]))
     return Parts(title, [line[0] for line in units], header, body)
@@ -74,7 +75,8 @@ def _title_lines(grid: Grid) -> int:
     count = min(dated, MAX_TITLE_LINES)
     while count and (corner := lines[count][0]).first == 0:
         above = lines[count - 1][0]
-        runs_on = starts_midway(corner.text) or is_unfinished(above.text)
+        own_unit = is_unit_line(corner.text) and above.style != corner.style
+        runs_on = (starts_midway(corner.text) and not own_unit) or is_unfinished(above.text)
         fits = above.last == 0 and above.style == corner.style and is_close_under(above, corner)
         if grid.is_ruled_between(above, corner) or not (fits or runs_on):
             break
@@ -133,7 +135,8 @@ def _numeric_header_end(grid: Grid, start: int) -> int:
 def _is_data(grid: Grid, start: int, at: int) -> bool:
     """Figures such as sizes or ages head columns too, but only columns that have no heading."""
     line, later = grid.lines[at], grid.lines[at + 1 :]
-    if not has_values(line):
+    words = sum(p.first in grid.valued and not p.is_amount for p in line)
+    if not has_values(line) or (at == start and words > len(grid.valued) / 2):  # "Yes | No | N/A"
         return False
     ruled = next((end for end in range(at + 1, at + 4) if _is_ruled_off(grid, end)), None)
     once = ruled and not _is_ruled_off(grid, ruled + 1) and ruled + 2 < len(grid.lines)

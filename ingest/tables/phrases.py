@@ -199,7 +199,8 @@ def _parted(ruling: Ruling, before: Token, token: Token, before_line: Line, line
     space = -shared_width(before.box, token.box) / em
     after_figure = bool(FIGURE.fullmatch(before.text) or CLOSING.fullmatch(before.text))
     if SIGN_BEFORE.fullmatch(before.text) and re.match(r"[\d(—–.\-−]", token.text):
-        return False
+        ends_words = len(before_line.tokens) > 1 and line is not before_line
+        return ends_words and is_period(token.text)  # "in millions of €", and then "2024"
     reach = FAR_SIGN if len(before_line.tokens) <= 2 or line is before_line else GAP_IN_A_LINE
     if (CLOSING.fullmatch(token.text) and space < reach and after_figure) or LEADER.fullmatch(
         token.text

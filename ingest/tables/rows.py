@@ -135,7 +135,10 @@ def _continues(spacing: Spacing, row: Phrases, line: Phrases, following: Phrases
         return not has_values(line) and any(
             p.first in above and spacing.says_wrapped(above[p.first], p) for p in line
         )
-    if has_values(row) and has_values(line):
+    # The first line of the next row's label, whose figures are centred beside it.
+    centred = len(line) == 1 and has_values(following) and not _has_label(following)
+    centred = centred and shared_height(line[0].box, following[0].box) > 0.1 * line[0].em
+    if has_values(row) and (has_values(line) or centred):
         return False
     listed = BULLET.match(line[0].text) and any(BULLET.match(p.text) for p in row if p.first == 0)
     if listed and not spacing.grid.is_numeric:

@@ -6,18 +6,20 @@ from itertools import groupby, pairwise
 from statistics import median, median_low
 
 from ingest.layout.canvas import Canvas
-from ingest.layout.parts import Line, Region
+from ingest.layout.parts import Line, Region, rows_of
 from ingest.layout.prose import PAGE_NUMBER, SOURCE, is_prose, opens_note
+from ingest.tables.columns import Column
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
-from ingest.tables.phrases import Phrases, box_of, has_values
+from ingest.tables.phrases import Phrases, has_values, is_value
 from ingest.tables.ruling import Ruling, same_fill
-from ingest.tables.wrapping import is_close_under, starts_midway
+from ingest.tables.wrapping import MAX_LEADING, is_close_under, starts_midway
 from language.periods import YEAR, years_in
 from store.geometry import Rect
 
 MIN_WIDTH = 16  # ems of a table that stands beside another
 TOP_LINES = 3
+NEW_TABLE_GAP = 1.5  # ems
 PROSE_LINES, PROSE_WORDS = 12, 6  # the least in a column of running text, and in most of its lines
 
 
@@ -48,7 +50,9 @@ def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> 
 
 
 def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
-    """Tables in the columns of a page: each has its own rules, and none crosses between them."""
+    """Tables in the columns of a page: each is painted apart, or has rules of its own."""
+    if parts := _painted_apart(table):
+        return [p for r in parts for p in (side_by_side(r, rules) if r.role == "table" else [r])]
     em, box = table.size, table.box
     near = [rule for rule in rules if box.padded(6 * em).overlap(rule.padded(0.1))]
     spans: list[list[Rect]] = []
@@ -67,6 +71,35 @@ def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
         if wide and rest and len(labels) > 1 and all(line.box.x1 < start for line in rest):
             return [Region.of("table", rest), Region.of("table", beyond)]
     return [table]
+
+
+def _painted_apart(table: Region) -> list[Region]:
+    """A file paints a table row by row, and is done with it before it starts on what is beside."""
+    lines, reach = sorted(table.lines, key=lambda line: line.box.x0), 0.0
+    for at, line in enumerate(lines):
+        if at and line.box.x0 - reach > table.size:
+            left, right = lines[:at], lines[at:]
+            first, second = sorted(sorted(ln.order for ln in side) for side in (left, right))
+            if first[-1] < second[0]:
+                parts = [part for side in (left, right) if (part := _on_its_own(side))]
+                if len(parts) == 2 and any(part.role == "table" for part in parts):
+                    return parts
+        reach = max(reach, line.box.x1)
+    return []
+
+
+def _on_its_own(lines: list[Line]) -> Region | None:
+    """A table with labels of its own, or running text. Neither is some columns of a table."""
+    rows = rows_of(lines)
+    full = [row for row in rows if len(row) > 1]
+    if not full:
+        text = Region.of("text", lines)
+        long = median(len(line.tokens) for line in lines) >= PROSE_WORDS
+        return text if long and text.box.height < MAX_LEADING * text.size * len(rows) else None
+    by_rows = max(ln.order for ln in full[0]) <= min(ln.order for ln in full[-1])
+    labelled = sum(not is_value(row[0].text) for row in rows) > len(rows) / 2
+    table = Region.of("table", lines)
+    return table if labelled and (by_rows or _painted_apart(table)) else None
 
 
 def _is_paragraph(lines: list[Phrases]) -> bool:
@@ -140,10 +173,13 @@ def _new_headers(grid: Grid) -> Iterator[int]:
         again = (at for at in range(first + 2, len(lines) - 1) if texts[at] == texts[first])
         yield from again if len(header[0]) > 1 else ()
         return
-    runs = [list(run) for _, run in groupby(range(len(lines)), lambda at: has_values(lines[at]))]
-    for run in runs[2 + has_values(lines[0]) : -1 : 2]:
+    body = range(lines.index(header[-1]) + 1, len(lines))
+    runs = [list(run) for _, run in groupby(body, lambda at: _has_figures(lines[at]))]
+    for run in (run for run in runs[1:-1] if not _has_figures(lines[run[0]])):
         if _is_header_again(grid, header, [lines[at] for at in run]):
             yield min((at for at in run if _may_start(grid, at)), default=run[0])
+        else:
+            yield _other_header_at(grid, header, run)
 
 
 def _is_header_again(grid: Grid, header: list[Phrases], lines: list[Phrases]) -> bool:
@@ -162,6 +198,28 @@ def _is_header_again(grid: Grid, header: list[Phrases], lines: list[Phrases]) ->
     return spanner or redated or len(again) >= min(2, len(grid.valued))
 
 
+def _other_header_at(grid: Grid, header: list[Phrases], run: list[int]) -> int:
+    """After a gap, words over the columns: titled, set as only the header is, or over new ones."""
+    lines = grid.lines
+    start = max(run, key=lambda at: grid.gaps_over[at])
+    if grid.gaps_over[start] < max(NEW_TABLE_GAP * grid.em, 1.2 * median(grid.gaps_over)):
+        return 0
+    headings = [p for ln in lines[start : run[-1] + 1] for p in ln if p.first >= grid.valued[0]]
+    styles = {p.style for line in header for p in line} - {lines[run[-1] + 1][-1].style}
+    earlier = {p.style for line in lines[lines.index(header[0]) : start] for p in line}
+    titled = len(lines[start]) == 1 and lines[start][0].style not in earlier
+    above = [Column(p.box.x0, p.box.x1, set()) for ln in lines[:start] for p in ln if p.is_value]
+    figures = (p for p in lines[run[-1] + 1] if p.is_value)
+    shifted = not any(c.lines_up_with(p.box, 2 * grid.em) for p in figures for c in above)
+    set_apart = titled or shifted or {p.style for p in headings} <= styles
+    return start if set_apart and len({p.first for p in headings}) > 1 else 0
+
+
+def _has_figures(line: Phrases) -> bool:
+    """As against a line of wrapped headings, such as "Less than | 1–3 | 3–5 | More than"."""
+    return has_values(line) and (line[0].first == 0 or all(p.is_amount for p in line))
+
+
 def _new_bands(grid: Grid) -> Iterator[int]:
     """After a gap, a line on the header's own shade."""
     first, *rest = grid.lines
@@ -170,8 +228,8 @@ def _new_bands(grid: Grid) -> Iterator[int]:
     shade = grid.fill(first[-1])
     alike = [at for at, ln in enumerate(rest, 1) if same_fill(shade, grid.fill(ln[-1]))]
     for at in alike if len(alike) < len(rest) / 4 else ():
-        line, above = grid.lines[at], grid.lines[at - 1]
-        apart = box_of(line).y0 - box_of(above).y1 > 1.5 * grid.em and at - 1 not in alike
+        line = grid.lines[at]
+        apart = grid.gaps_over[at] > NEW_TABLE_GAP * grid.em and at - 1 not in alike
         if 1 < at < len(rest) and apart and len(line) > 1 and line[-1].style == first[-1].style:
             yield at
 
@@ -196,9 +254,8 @@ def _is_note(row: Phrases) -> bool:
 def _new_titles(grid: Grid) -> Iterator[int]:
     """A line in larger type, after a wide gap, with a table on either side."""
     em = grid.em
-    for at, (above, row) in enumerate(pairwise(grid.lines[:-2]), 1):
-        space = row[0].box.y0 - Rect.around(phrase.box for phrase in above).y1
-        if at > 2 and len(row) == 1 and row[0].em > 1.2 * em and space > 2 * em:
+    for at, row in enumerate(grid.lines[:-2]):
+        if at > 2 and len(row) == 1 and row[0].em > 1.2 * em and grid.gaps_over[at] > 2 * em:
             yield at
 
 
