@@ -136,10 +136,10 @@ def _page_elements(reading: PageReading, survey: Survey, outline: Outline) -> li
 
 
 def _leave_others_titles(elements: list[Element]) -> None:
-    """The title of a table is no heading of the one that stands beside it."""
-    titled = [element for element in elements if element.table and element.caption]
+    """The title of a table is no heading of what stands beside it."""
+    titled = [element for element in elements if element.caption]
     for element, other in permutations(titled, 2):
-        beside = shared_height(element.locations[0].box, other.locations[0].box) > 0
+        beside = other.table and shared_height(element.locations[0].box, other.locations[0].box) > 0
         if beside and element.section[-1:] == [other.caption] != [element.caption]:
             element.section = element.section[:-1]
 

@@ -88,17 +88,17 @@ class PageNotes:
         return list(filter(None, marks))
 
     def _sources(self, exhibit: Block) -> Iterator[str]:
-        """The source line just under it, and the unit line just over it."""
+        """The source line just under it, and a unit line just over or under it."""
         over = exhibit.box.turned(exhibit.turn)
         for block in self._prose.level_with(exhibit.box.padded(NOTE_REACH)):
             box = block.box.turned(exhibit.turn)
             if shared_width(box, over) <= 0 or gap(box, over) >= NOTE_REACH:
                 continue
-            if box.y0 <= over.centre[1]:
-                yield from [block.text] if is_unit_line(block.text) else ()
-            elif SOURCE.match(block.text):
+            if box.y0 > over.centre[1] and SOURCE.match(block.text):
                 marked = [note.line for note in self.footnotes if note.block is block]
                 yield from marked if marked and mark_of_note(block.text) else [block.text]
+            elif is_unit_line(block.text):
+                yield block.text
 
 
 @dataclass

@@ -19,6 +19,7 @@ BAND = 20  # points of height within which a loose mark looks for its word
 _ONE = r"\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)?"
 MARKS = re.compile(rf",?{_ONE}(?:(?:, ?|(?<=\)) ?){_ONE})*,?")
 WRITTEN_MARK = re.compile(r"\[[\w,]+\]")
+LETTERS = re.compile(r"(?![KMBT])[A-Z]|a?b?c?d?e?f?")  # after a figure: "R" for restated, "bcd"
 ORDINAL = re.compile(r"st|nd|rd|th|e|er|o")
 MEASURE = re.compile(r"(?<![^\W\d])(?:[kcmdMNS]?m|ft|in|mi|yd|[^\W\dt])$")
 POWERS = str.maketrans("0123456789-−–+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁻⁺")
@@ -41,6 +42,8 @@ def with_raised(before: list[Token], raised: Token, touching: bool) -> list[Toke
         return [*before[:-1], before[-1].joined(raised, text.translate(POWERS))]
     if before and touching and text == "TM":
         return [*before[:-1], before[-1].joined(raised, "™")]
+    if re.search(r"\d[%)]?$", last) and LETTERS.fullmatch(text):
+        text = ",".join(text.lower())
     if not MARKS.fullmatch(text) or (last[-1:].isdigit() and ORDINAL.fullmatch(text)):
         return None
     marks = ",".join(re.findall(r"\w+", text))
@@ -66,7 +69,8 @@ def with_loose_parts(lines: list[Line]) -> list[Line]:
             by_band[int(line.box.y1 // BAND)].append(line)
     hosts: dict[Line, list[Token]] = {}
     loose = set()
-    for part in (line for line in lines if not line.turn and MARKS.fullmatch(line.text)):
+    marks = (line for line in lines if MARKS.fullmatch(line.text) or LETTERS.fullmatch(line.text))
+    for part in (line for line in marks if not line.turn):
         band = int(part.box.y1 // BAND)
         larger = (ln for ln in by_band[band] + by_band[band + 1] if part.size < SMALL * ln.size)
         for line in larger:

@@ -11,11 +11,12 @@ from ingest.layout.network import TABLE, Segmentation
 from ingest.layout.parts import Line, Mark, Region, gap, rows_of, share_inside, shared_width
 from ingest.layout.prose import caption_kind, is_prose
 from ingest.layout.ticks import drawn_ticks
+from ingest.tables.beside import side_by_side
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
 from ingest.tables.phrases import is_period, is_value
 from ingest.tables.ruling import Ruling, same_fill
-from ingest.tables.split import side_by_side, split_table
+from ingest.tables.split import split_table
 from store.geometry import Rect
 
 SMALL_PRINT = 0.9

@@ -123,7 +123,7 @@ def _numeric_header_end(grid: Grid, start: int) -> int:
                 return end
     if not ends:
         return start + (data == start and _stands_out(grid, lines[start], lines[start + 1 :]))
-    top = lines[start][-1]
+    top = lines[ends[0] - 1][-1]
     if len(ends) == 1 and starts_midway(top.text) and top.last < grid.valued[0]:
         return start  # the end of a row from the page before
     end = max((at for at in ends if lines[at - 1][-1].last >= grid.valued[0]), default=ends[0])

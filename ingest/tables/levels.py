@@ -145,7 +145,9 @@ def _by_heading_style(grid: Grid, labels: list[Label]) -> None:
     if first.is_period:
         outer = {heading for heading in headings if heading.phrase.is_period}
     elif not any(same_fill(grid.fill(row), grid.fill(first)) for row in rows[:8]):
-        outer = banded | {heading for heading in outer if heading.phrase.style == first.style}
+        alike = {heading for heading in outer if heading.phrase.style == first.style}
+        ranked = any(a in banded and not (b.others or b in banded) for a, b in pairwise(labels))
+        outer = banded if ranked else banded | alike
     elif not _shows_two_ranks(labels, outer):
         return
     if len(outer) == len(headings):

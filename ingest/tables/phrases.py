@@ -33,6 +33,7 @@ NO_FIGURE = re.compile(r"(?i)n[./]? ?[amdr]\.?|nil|not (applicable|available|rep
 THOUSANDS_OF = re.compile(r"1[,. ]?000 ?[^\W\d]|\W*000\W*$")
 DURATION = re.compile(r"(?i)(year|month|week|day)s?$")  # these head columns
 DECIMAL = re.compile(r"[+\-−]?[\d,]+\.\d+%?(\(.*\))?")
+SPACED_SIGN = re.compile(r"^([+\-−–]) (?=\d[\d., ]*%?$)")  # as German reports set it
 LEADER = re.compile(r"[.·…_]{3,}$|^[.·…]$|^[-=]{5,}$")
 SMALL_WORDS = frozenset(["of", "to", "and", "the", "in", "for", "on", "or"])  # never a cell alone
 MEDIUM_FONT = re.compile(r"(?i)medium|[-,]md?$|semi")
@@ -103,7 +104,7 @@ def text_of(tokens: Sequence[Token]) -> str:
         return SPELLINGS[tokens[0].text]
     text = " ".join(LEADER.sub("", token.text) for token in tokens)
     text = re.sub(r"(?<=[$€£¥₹₩(]) (?=[\d(—–.-])|(?<=[\d)—]) (?=[)%])", "", text)
-    return " ".join(text.split())
+    return SPACED_SIGN.sub(r"\1", " ".join(text.split()))
 
 
 @lru_cache(maxsize=4096)
@@ -179,7 +180,7 @@ def _phrases(ruling: Ruling, row: list[Line], number: int) -> Phrases:
             token = token._replace(text=f"[{mark[1]}]")  # a note's mark, not a negative
         elif trailing and SIGN_AFTER.fullmatch(token.text) and FIGURE.fullmatch(before.text):
             signs.add(token)
-        elif len(runs[-1][0]) == 1 and _is_bullet(before, token, line.size, len(runs) == 1):
+        elif len(runs[-1][0]) == 1 and _is_bullet(before, token, line, len(runs) == 1):
             pass
         elif before in signs or _parted(ruling, before, token, before_line, line):
             runs.append(([], line))
@@ -187,11 +188,13 @@ def _phrases(ruling: Ruling, row: list[Line], number: int) -> Phrases:
     return [Phrase(tokens, number, line.size) for tokens, line in runs]
 
 
-def _is_bullet(sign: Token, word: Token, em: float, at_left: bool) -> bool:
-    """Further along a line, a dash before a figure is an empty cell."""
+def _is_bullet(sign: Token, word: Token, line: Line, at_left: bool) -> bool:
+    """A dash before a figure is an empty cell."""
     bullet = len(sign.text) == 1 and BULLET.match(f"{sign.text} ") and sign.text not in "✓●○"
+    empty = is_value(sign.text) and all(is_value(token.text) for token in line.tokens)
     worded = at_left or (word.text[0].isupper() and not is_amount(word.text))
-    return bool(bullet) and worded and word.box.x0 - sign.box.x1 < BULLET_REACH * em
+    near = word.box.x0 - sign.box.x1 < BULLET_REACH * line.size
+    return bool(bullet) and worded and near and not empty
 
 
 def _parted(ruling: Ruling, before: Token, token: Token, before_line: Line, line: Line) -> bool:
@@ -211,6 +214,8 @@ def _parted(ruling: Ruling, before: Token, token: Token, before_line: Line, line
     figure = FIGURE.fullmatch(token.text) or SIGN_BEFORE.fullmatch(token.text)
     if figure and (after_figure or LEADER.search(before.text)):
         return space > (0.1 if token.text[0] in "$€£¥₹₩" else GAP_BETWEEN_FIGURES)
+    if space > GAP_BETWEEN_FIGURES and is_period(before.text) and is_period(token.text):
+        return True
     lone_figure = after_figure and before is before_line.tokens[0] and before.text[-1] not in ".)"
     gaps = GAP_IN_A_LINE, GAP_BETWEEN_LINES, GAP_BETWEEN_FIGURES
     if space > gaps[(line is not before_line) + (lone_figure or token.text[0] in "•·‧")]:

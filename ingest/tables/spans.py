@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import pairwise
 
+from ingest.layout.prose import is_bare_unit
 from ingest.tables.grid import Grid
 from ingest.tables.phrases import Phrase, Phrases, box_of, has_values
 from ingest.tables.rows import body_rows, lines_of
@@ -67,9 +68,11 @@ def _with_centred_labels(grid: Grid, lines: list[Phrases]) -> list[Placed]:
     stubs = [line[0] for line in lines if line[0].first == 0]
     # Each of these has figures of its own, so no two are lines of one label.
     level = {line[0] for line in lines if has_values(line)}
-    labels = _paragraphs(stubs, level)
     rest = lines_of([phrase for line in lines for phrase in line if phrase.first > 0])
     named = [line for line in rest if has_values(line) and not line[0].is_value]
+    if all(is_bare_unit(line[0].text) for line in named):  # a unit names no row
+        level.update(stub for stub in stubs if not starts_midway(stub.text))
+    labels = _paragraphs(stubs, level)
     if not labels or len(named) <= len(labels):
         return []
     rows = body_rows(grid, rest)

@@ -6,21 +6,20 @@ from itertools import groupby, pairwise
 from statistics import median, median_low
 
 from ingest.layout.canvas import Canvas
-from ingest.layout.parts import Line, Region, rows_of
+from ingest.layout.parts import Line, Region
 from ingest.layout.prose import PAGE_NUMBER, SOURCE, is_prose, opens_note
+from ingest.tables.beside import PROSE_WORDS, painted_apart, second_table_at
 from ingest.tables.columns import Column
 from ingest.tables.grid import Grid
 from ingest.tables.headers import parts_of
-from ingest.tables.phrases import Phrases, has_values, is_value
+from ingest.tables.phrases import Phrases, has_values
 from ingest.tables.ruling import Ruling, same_fill
-from ingest.tables.wrapping import MAX_LEADING, is_close_under, starts_midway
+from ingest.tables.wrapping import is_close_under, starts_midway
 from language.periods import YEAR, years_in
-from store.geometry import Rect
 
-MIN_WIDTH = 16  # ems of a table that stands beside another
 TOP_LINES = 3
 NEW_TABLE_GAP = 1.5  # ems
-PROSE_LINES, PROSE_WORDS = 12, 6  # the least in a column of running text, and in most of its lines
+PROSE_LINES = 12  # the least in a column of running text
 
 
 def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> Iterator[Region]:
@@ -33,7 +32,10 @@ def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> 
         edge = grid.columns[1].left
         for _, side in groupby(sorted(table.lines, key=_middle), lambda ln: _middle(ln) < edge):
             yield Region.of("text", list(side))
-    elif min(middles) < (edge := _second_table_at(grid.lines)) <= max(middles):
+    elif parts := painted_apart(table):
+        for one in parts:
+            yield from split_table(canvas, one, grid.ruling) if one.role == "table" else [one]
+    elif min(middles) < (edge := second_table_at(grid.lines)) <= max(middles):
         for _, side in groupby(sorted(table.lines, key=_middle), lambda ln: _middle(ln) < edge):
             yield from split_table(canvas, Region.of("table", list(side)), grid.ruling)
     elif strays := _strays(table):
@@ -47,59 +49,6 @@ def split_table(canvas: Canvas, table: Region, ruling: Ruling | None = None) -> 
             yield from split_table(canvas, _region(part), grid.ruling)
     else:
         yield from _without_text(grid)
-
-
-def side_by_side(table: Region, rules: list[Rect]) -> list[Region]:
-    """Tables in the columns of a page: each is painted apart, or has rules of its own."""
-    if parts := _painted_apart(table):
-        return [p for r in parts for p in (side_by_side(r, rules) if r.role == "table" else [r])]
-    em, box = table.size, table.box
-    near = [rule for rule in rules if box.padded(6 * em).overlap(rule.padded(0.1))]
-    spans: list[list[Rect]] = []
-    for rule in sorted(near, key=lambda rule: rule.x0):
-        if not spans or rule.x0 - Rect.around(spans[-1]).x1 > em:
-            spans.append([])
-        spans[-1].append(rule)
-    for left, right in pairwise(spans):
-        end, start = Rect.around(left).x1, Rect.around(right).x0
-        beyond = [line for line in table.lines if line.box.x0 > end]
-        rest = _without(table.lines, beyond)
-        labels = [ln for ln in beyond if ln.box.x0 < start + 2 * em and ln.text[:1].isalpha()]
-        wide = all(
-            len(side) > 2 and Rect.around(side).width > MIN_WIDTH * em for side in (left, right)
-        )
-        if wide and rest and len(labels) > 1 and all(line.box.x1 < start for line in rest):
-            return [Region.of("table", rest), Region.of("table", beyond)]
-    return [table]
-
-
-def _painted_apart(table: Region) -> list[Region]:
-    """A file paints a table row by row, and is done with it before it starts on what is beside."""
-    lines, reach = sorted(table.lines, key=lambda line: line.box.x0), 0.0
-    for at, line in enumerate(lines):
-        if at and line.box.x0 - reach > table.size:
-            left, right = lines[:at], lines[at:]
-            first, second = sorted(sorted(ln.order for ln in side) for side in (left, right))
-            if first[-1] < second[0]:
-                parts = [part for side in (left, right) if (part := _on_its_own(side))]
-                if len(parts) == 2 and any(part.role == "table" for part in parts):
-                    return parts
-        reach = max(reach, line.box.x1)
-    return []
-
-
-def _on_its_own(lines: list[Line]) -> Region | None:
-    """A table with labels of its own, or running text. Neither is some columns of a table."""
-    rows = rows_of(lines)
-    full = [row for row in rows if len(row) > 1]
-    if not full:
-        text = Region.of("text", lines)
-        long = median(len(line.tokens) for line in lines) >= PROSE_WORDS
-        return text if long and text.box.height < MAX_LEADING * text.size * len(rows) else None
-    by_rows = max(ln.order for ln in full[0]) <= min(ln.order for ln in full[-1])
-    labelled = sum(not is_value(row[0].text) for row in rows) > len(rows) / 2
-    table = Region.of("table", lines)
-    return table if labelled and (by_rows or _painted_apart(table)) else None
 
 
 def _is_paragraph(lines: list[Phrases]) -> bool:
@@ -131,26 +80,6 @@ def _region(rows: list[list[Line]]) -> Region:
     return Region.of("table", [line for row in rows for line in row])
 
 
-def _second_table_at(lines: list[Phrases]) -> float:
-    """Where a new column of labels stands between two runs of the same headings, or 0."""
-    header = max(lines[:3], key=lambda line: len(line) * (not has_values(line)))
-    phrases = [phrase for row in lines for phrase in row]
-    for column in sorted({phrase.first for phrase in phrases} - {0, 1}):
-        left = [p.text for p in header if 0 < p.first < column]
-        right = [p.text for p in header if p.first > column]
-        if not left or right[len(left) - 1 :][:1] != left[-1:]:
-            continue
-        labels = [phrase for phrase in phrases if phrase.first == column]
-        before = [phrase for phrase in phrases if phrase.first == column - 1]
-        worded = sum(p.text[:1].isalpha() and not p.is_amount for p in labels) > max(
-            2, 0.7 * len(labels)
-        )
-        valued = sum(phrase.is_amount for phrase in before) > 0.5 * len(before)
-        if worded and valued and all(p.last < column for p in phrases if p.first < column):
-            return min(phrase.box.x0 for phrase in labels)
-    return 0.0
-
-
 def _strays(table: Region) -> list[Line]:
     """Text far to the right that starts low down and has no heading: the next column's."""
     lines, reach, em = sorted(table.lines, key=lambda line: line.box.x0), 0.0, table.size
@@ -174,8 +103,8 @@ def _new_headers(grid: Grid) -> Iterator[int]:
         yield from again if len(header[0]) > 1 else ()
         return
     body = range(lines.index(header[-1]) + 1, len(lines))
-    runs = [list(run) for _, run in groupby(body, lambda at: _has_figures(lines[at]))]
-    for run in (run for run in runs[1:-1] if not _has_figures(lines[run[0]])):
+    runs = [list(run) for _, run in groupby(body, lambda at: _has_figures(grid, lines[at]))]
+    for run in (run for run in runs[1:-1] if not _has_figures(grid, lines[run[0]])):
         if _is_header_again(grid, header, [lines[at] for at in run]):
             yield min((at for at in run if _may_start(grid, at)), default=run[0])
         else:
@@ -188,6 +117,9 @@ def _is_header_again(grid: Grid, header: list[Phrases], lines: list[Phrases]) ->
     known, styles = {phrase.text for phrase in first}, {phrase.style for phrase in first}
     headings = [p for line in lines for p in line if p.last >= grid.valued[0]]
     if len(headings) > 1 and any(map(_is_sentence, lines)):
+        return True
+    words = [p.text for p in header[-1] if p.last >= grid.valued[0] and not p.is_period]
+    if len(words) > 1 and words == [p.text for p in headings]:
         return True
     headings = [phrase for phrase in headings if phrase.style in styles]
     again = {p.text for p in headings if p.text in known or (p.is_period and len(grid.valued) > 1)}
@@ -215,9 +147,10 @@ def _other_header_at(grid: Grid, header: list[Phrases], run: list[int]) -> int:
     return start if set_apart and len({p.first for p in headings}) > 1 else 0
 
 
-def _has_figures(line: Phrases) -> bool:
+def _has_figures(grid: Grid, line: Phrases) -> bool:
     """As against a line of wrapped headings, such as "Less than | 1–3 | 3–5 | More than"."""
-    return has_values(line) and (line[0].first == 0 or all(p.is_amount for p in line))
+    worded = any(p.first in grid.valued and not p.is_amount for p in line)
+    return has_values(line) and (line[0].first == 0 or not worded)
 
 
 def _new_bands(grid: Grid) -> Iterator[int]:
@@ -304,4 +237,5 @@ def _is_outside(grid: Grid, at: int) -> bool:
             return True
         wraps = False
     across = phrase.first == 0 and phrase.last > 0
-    return _is_note(grid.lines[at]) or (across and not wraps and not phrase.is_value)
+    leads_on = grid.lines[at:] == [[phrase]] and phrase.text.endswith(":")
+    return _is_note(grid.lines[at]) or leads_on or (across and not wraps and not phrase.is_value)
