@@ -214,7 +214,8 @@ def _parted(ruling: Ruling, before: Token, token: Token, before_line: Line, line
     figure = FIGURE.fullmatch(token.text) or SIGN_BEFORE.fullmatch(token.text)
     if figure and (after_figure or LEADER.search(before.text)):
         return space > (0.1 if token.text[0] in "$€£¥₹₩" else GAP_BETWEEN_FIGURES)
-    if space > GAP_BETWEEN_FIGURES and is_period(before.text) and is_period(token.text):
+    numbered = before.text[-1].isdigit() and token.text[-1].isdigit()
+    if numbered and space > GAP_BETWEEN_FIGURES and all(is_period(t.text) for t in (before, token)):
         return True
     lone_figure = after_figure and before is before_line.tokens[0] and before.text[-1] not in ".)"
     gaps = GAP_IN_A_LINE, GAP_BETWEEN_LINES, GAP_BETWEEN_FIGURES

@@ -102,7 +102,9 @@ def _new_headers(grid: Grid) -> Iterator[int]:
         again = (at for at in range(first + 2, len(lines) - 1) if texts[at] == texts[first])
         yield from again if len(header[0]) > 1 else ()
         return
-    body = range(lines.index(header[-1]) + 1, len(lines))
+    # Read as one table, the only row of the first may pass for a part of the header.
+    row = next((line for line in header if line[0].first == 0 and has_values(line)), None)
+    body = range(lines.index(row) if row else lines.index(header[-1]) + 1, len(lines))
     runs = [list(run) for _, run in groupby(body, lambda at: _has_figures(grid, lines[at]))]
     for run in (run for run in runs[1:-1] if not _has_figures(grid, lines[run[0]])):
         if _is_header_again(grid, header, [lines[at] for at in run]):

@@ -115,3 +115,12 @@ def test_headings_on_a_band_stand_over_those_in_the_same_type(tmp_path):
         page.draw_rect((58, y - 11, 402, y + 5), fill=(0.8, 0.87, 0.93), color=None)
     set_rows(page, 170, [YEARS, *body])
     assert list(groups(tables_of(document, tmp_path)[0])["Cuts"]) == ["People", "Safety"]
+
+
+def test_a_table_of_one_row_is_parted_from_the_next(tmp_path):
+    document, page = page_with()
+    set_rows(page, 170, [YEARS, REGIONS[0]])
+    sentence = "The expected expense for the intangible assets that were recorded is as follows:"
+    page.insert_text((60, 202), sentence, fontsize=8)
+    set_rows(page, 218, [["*", "2025", "2026"], *INJURIES])
+    assert [rows(table) for table in tables_of(document, tmp_path)] == [REGIONS[:1], INJURIES]
