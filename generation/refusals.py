@@ -137,6 +137,8 @@ def _what_is_given(selector: Selector, matcher: Matcher) -> tuple[str, Candidate
             return f"{given}, not {' or '.join(lacking)}.", barred[0]
     top = max((each.score for each in matches.candidates), default=0.0)
     for each in matches.barred:
+        if each.bar == "unit" and matcher.question.speaks_of_change:  # any unit changes by a share
+            continue
         if each.score >= max(top - WORTH_LISTING, WELL_NAMED - 0.1) and each.bar in _BARS:
             value = Value.of(each.facts[-1])
             return _BARS[each.bar].format(

@@ -34,8 +34,17 @@ _PART = (
     rf"q(?P<quarter>[1-4])|(?P<quarter_first>[1-4])q|h(?P<half>[12])|(?P<half_first>[12])h"
     rf"|(?P<ordinal>{_ORDINAL})[ -](?:fiscal )?(?P<of>quarters?|half|halves)"
 )
+# Retailers count in weeks, and their quarters are of 12 to 17.
+_MONTHS_IN_WEEKS = {
+    3: "1[23467]|twelve|(?:thir|four|six|seven)teen",
+    6: "2[4-8]|twenty[ -](?:four|five|six|seven|eight)",
+    9: "3[679]|4[01]|thirty[ -](?:six|seven|nine)|forty",
+    12: "5[23]|fifty[ -](?:two|three)",
+}
 _LENGTH = (
-    r"(?P<length>three|six|nine|twelve|3|6|9|12)[ -]months?(?: period)?|(?P<term>quarters?|years?)"
+    r"(?:(?P<length>three|six|nine|twelve|3|6|9|12)[ -]months?"
+    rf"|(?P<weeks>{'|'.join(_MONTHS_IN_WEEKS.values())})[ -]weeks?)(?: periods?)?"
+    r"|(?P<term>quarters?|years?)"
 )
 _DAY = r"(?:[0-2]?\d|3[01])(?:st|nd|rd|th)?\b"
 _PERIOD = re.compile(
@@ -66,7 +75,7 @@ _THE_QUARTER = re.compile(
     r"(?i)\b(?:the|this|latest|last|recent|current) quarter\b(?![ -](?:end|of))"
 )
 _LAST_YEARS = re.compile(
-    r"\b(?:(?:last|past|latest|recent|all|(?:across|over|for) the) "
+    r"\b(?:(?:last|past|latest|recent|all|(?:across|over|for|of) (?:the|these|those)) "
     rf"(?P<count>\d|{'|'.join(COUNT_WORDS)})|both)"
     r"[ -](?:fiscal |financial |reported )?(?:years|fys|year period)\b",
     re.IGNORECASE,
@@ -234,7 +243,8 @@ def _period(found: re.Match[str]) -> Period | None:
     if not (year or part or (month and day)):
         return None
     fiscal = bool(found["fiscal"]) or split
-    short, ended = bool(found["short"]), bool(found["term"] or found["length"]) and not part
+    has_length = any(found.group("term", "length", "weeks"))
+    short, ended = bool(found["short"]), has_length and not part
     return Period(year + split, part, month, day, fiscal, short=short, year_ended=ended)
 
 
@@ -251,4 +261,6 @@ def _part(found: re.Match[str]) -> str:
     months = COUNT_WORDS.get(length) or (int(length) if length.isdigit() else 12)
     if (found["term"] or "").lower().startswith("q"):
         months = 3
+    if weeks := found["weeks"]:
+        months = next(n for n, its in _MONTHS_IN_WEEKS.items() if re.fullmatch(f"(?i){its}", weeks))
     return f"{months}M" if months < 12 else (found["part_after"] or "").upper()

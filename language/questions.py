@@ -18,8 +18,8 @@ _OPENINGS: dict[Opening, str] = {
     "whether": rf"(?:^|, )(?:{_AUXILIARY})\b(?! you\b)|whether\b",
     "when": r"^years? |(?:rank|order|find|name) the years?\b|"
     + (
-        r"when\b|(?:what|which) (?:\w+ ){0,2}(?:years?|fy|periods?|quarter|date)\b|(?:base(?:line)?"
-        r"|target) years?"
+        r"when\b|(?:what|which) (?:of the\w* )?(?:\w+ ){0,2}(?:years?|fy|periods?|quarter|date)\b"
+        r"|(?:base(?:line)?|target) years?"
     ),
     "who": r"who(?:m|se)?\b|(?:what|which) (?:compan|firm|organi|bod)",
     "why": r"why\b|what (?:caused|drove|led|\w* ?(?:reason|factor|driver))|reasons?\b",
@@ -43,6 +43,11 @@ A_SHARE = re.compile(
 )
 IN_POINTS = re.compile(r"(?i)\b(?:(?:percent\w*|basis)[ -]points?|pp|bps)\b")
 IN_THE_PAST = re.compile(r"(?i)\b(?:was|were|did|had|actual\w*|reported)\b")
+A_PRICE = re.compile(
+    r"(?i)\bhow much (?:did|does|do|will|would|has|have) .{1,200}\b(?:cost|spen[dt]|pay|paid)\b"
+)
+WITHIN_A_YEAR = re.compile(r"(?i)\bdid\b.{1,200}\b(?:in|during) (?:fiscal |fy ?)?\d\d")
+LEAVES_OUT = re.compile(r"(?i)\b(?:net|after|less|without|ex|excl\w*|other than|not|non)\b")
 A_RATE = re.compile(r"(?i)\b(?:per (?!cent)|intensit|specific|eps\b)|/")
 A_CAUSE = re.compile(
     r"(?i)\b(?:due to|driven by|because|result(?:ed|ing)? (?:of|from)|attribut\w+ to|reflect\w+"

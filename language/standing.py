@@ -68,6 +68,10 @@ OUTGOING = _any_of(
     r"expenses?|costs?|paid|payments?|expenditures?|capex|(?:re)?purchases?|repayments?|additions"
     r"|acquisitions?|buybacks?|spen[dt]\w*|dividends?|distributions?|depreciation|amorti[sz]ation"
 )
+TO_DATE = _any_of(r"^as (?:of|at) [^.]{4,60}? ha(?:s|ve|d) \w+ed|since inception|so far")
+LEFT_OUT = re.compile(
+    r"(?i)\b(?:net of|exclu\w+(?: of)?|other than) (?:amounts? )?(?P<what>[^,;()]{1,60})"
+)
 _RIVAL_BASES = ({"market-based", "location-based"}, {"basic", "diluted"})
 _BASIS = _any_of(
     r"(?:market|location)[ -]based|equity (?:basis|share)|(?:operational|financial) control"

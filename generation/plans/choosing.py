@@ -9,6 +9,7 @@ from itertools import islice, product
 from generation.fitted.models import Features, Linear, Trees
 from generation.fitted.verifier import Verifier, shipped_verifier
 from generation.matching.candidates import AS_LIKELY, Candidate
+from generation.matching.exclusions import is_ruled_out
 from generation.matching.matcher import Matcher
 from generation.matching.pairs import Pair, pair_of
 from generation.plans.executor import Binding, Outcome, Unfit, execute
@@ -173,7 +174,12 @@ def options_of(matcher: Matcher) -> Choice:
     best = {name: pick((row[name] for row in rows), default=0.0) for name, pick in RELATIVE.items()}
     for option, row in zip(choice.options, rows, strict=True):
         option.features = row | {f"{name}_less_best": row[name] - best[name] for name in best}
-    fitting = [each for each in choice.options if _does_what_is_asked(each, matcher.question)]
+    fitting = [
+        each
+        for each in choice.options
+        if _does_what_is_asked(each, matcher.question)
+        and not any(is_ruled_out(fact, matcher.question) for fact in each.outcome.facts)
+    ]
     return replace(choice, options=fitting)
 
 

@@ -87,3 +87,24 @@ def test_both_bases_are_given_under_a_title_that_names_every_scope():
     answer = look_up("What were Scope 2 emissions?", [scopes])
     shown = [*answer.result, *(each.item for each in answer.alternatives)]
     assert {item.value for item in shown} == {600, 810}
+
+
+def test_what_a_row_leaves_out_is_not_what_it_gives():
+    paid = [table("$m | 2023", "Interest, net of amounts capitalized | 331", "Income taxes | 27")]
+    assert result("How much interest was capitalized in 2023?", paid) == []
+    assert result("What was interest, net of amounts capitalized, in 2023?", paid) == [331e6]
+
+
+def test_a_size_is_no_price():
+    depots = [table("ft² | 2023", "Leeds distribution centre | 35,000", "York store | 4,100")]
+    assert result("How much did the Leeds distribution centre cost?", depots) == []
+
+
+def test_a_total_to_date_is_not_one_years():
+    bought = [passage("As of December 31, 2023, the Company has repurchased 41,200 shares.")]
+    assert result("How many shares did the Company repurchase in 2023?", bought) == []
+    assert result("How many shares has the Company repurchased?", bought) == [41200]
+
+
+def test_which_of_the_three_years_names_no_row():
+    assert result("In which of the three years were Scope 1 emissions highest?") == ["2021"]

@@ -1,0 +1,26 @@
+"""Facts that have a question's words and still cannot answer it. They are too rare to fit on."""
+
+from generation.plans.question import Question
+from language import questions, standing, units
+from language.words import stems_of
+from store.facts import Fact
+
+_MAY_BE_A_PRICE = ("", "money", "share")
+
+
+def is_ruled_out(fact: Fact, question: Question) -> bool:
+    is_a_running_total = standing.TO_DATE.search(fact.sentence)
+    if is_a_running_total and questions.WITHIN_A_YEAR.search(question.text):
+        return True
+    if questions.A_PRICE.search(question.text) and units.kind_of(fact.unit) not in _MAY_BE_A_PRICE:
+        return True
+    return not fact.sentence and _leaves_out_what_is_asked(fact.label.row, question)
+
+
+def _leaves_out_what_is_asked(row: str, question: Question) -> bool:
+    """As "Interest, net of amounts capitalized" does the capitalized interest."""
+    found = standing.LEFT_OUT.search(row)
+    if not found or questions.LEAVES_OUT.search(question.text):
+        return False
+    left_out = set(stems_of(found["what"])) - set(stems_of(row[: found.start()]))
+    return bool(left_out) and left_out <= {word.stem for word in question.words}
