@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from facts.conventions import Conventions
-from facts.headings import notes_for, section_of, support_of
+from facts.headings import notes_for, read_heading, section_of, support_of
 from facts.measures import Measure
 from facts.sentences import Sentence
 from language import standing
@@ -23,6 +23,7 @@ Item = TypeVar("Item")
 
 WORDS_BEFORE = 18
 WORDS_AFTER = 12
+WORDS_BESIDE_A_QUARTER = 2  # in a heading that dates what is under it: "Q3 financial highlights"
 MAX_VALUES = 24  # a longer run of numbers is a table that was not seen as one
 _NAMES_A_THING = re.compile(
     rf"(?i)\b(?:{NUMBER_LIST}|(?:notes?|figures?|fig\.|tables?|pages?|p\.|items?"
@@ -53,6 +54,8 @@ _AGAINST = re.compile(
     r"(?i)\b(?:compared|comparison|relative|versus|vs|from|since|against|than|over|below|above)\b"
     r"\.?(?: (?:to|with|the|our|its|an?|in|that of|those of|end of|year-end))* ?$"
 )
+_COMPARED = re.compile(r"(?i)\b(?:compared|versus|vs)\b[^,;]{0,40}$")
+_OF_A_WHOLE_YEAR = re.compile(r"(?i)\b(?:(?:full|for the|per|a)[ -]year|annual\w*|to date)\b")
 _LINKING = frozenset(stems_of(
     "compared comparison versus vs up down approximately around nearly increase decrease reduction"
     " year years fiscal ended end period same total representing reaching million billion rise fall"
@@ -102,6 +105,9 @@ def sentence_facts(
     )
     _name(values, text, mentions)
     _date(values, text, mentions, doc)
+    if not _OF_A_WHOLE_YEAR.search(text) and (quarter := _quarter_headed(element, doc)):
+        for value in values:
+            value.period = value.period or quarter
     groups = tuple(filter(None, [sentence.heading]))
     if subject := _ITS_SUBJECT.match(sentence.before):
         values[0].row = re.sub(r"\b[Ii]t\b", subject[1].strip(), values[0].row, count=1)
@@ -254,9 +260,7 @@ def _date(values: list[_Value], text: str, mentions: Sequence[Mention], doc: Con
         None,
     )
     general = lead or (labelled and Period(labelled.year + 1, fiscal=labelled.fiscal))
-    general = general or next(
-        (v.period for v in values if v.period and not _AGAINST.search(v.before[-40:])), None
-    )
+    general = general or next((v.period for v in values if v.period and not _is_a_foil(v)), None)
     general = general or next((p for m, p in own if m.span[0] >= values[-1].end), None)
     for value in values:
         if (
@@ -270,6 +274,20 @@ def _date(values: list[_Value], text: str, mentions: Sequence[Mention], doc: Con
             value.period = Period(year - 1) if year else None
         value.period = value.period or general
     _pair_up(values, own, text)
+
+
+def _is_a_foil(value: _Value) -> bool:
+    """As in "compared with a rise of 4% in 2021", whose year is of no other value."""
+    return bool(_AGAINST.search(value.before[-40:]) or _COMPARED.search(value.before))
+
+
+def _quarter_headed(element: Element, doc: Conventions) -> Period | None:
+    heading = read_heading(element.section[-1] if element.section else "")
+    if len(heading.periods) != 1 or len(stems_of(heading.name)) > WORDS_BESIDE_A_QUARTER:
+        return None
+    (period,) = heading.periods
+    year = period.year or doc.year
+    return replace(period, year=year) if period.part and year else None
 
 
 def _pair_up(values: list[_Value], dated: Sequence[tuple[Mention, Period]], text: str) -> None:

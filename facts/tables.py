@@ -181,11 +181,14 @@ def _is_a_list_of_contents(lines: Sequence[Line]) -> bool:
 def _unit_of_other_years(line: Line, at: int) -> str:
     """A row may print its unit once, beside its first or its last year."""
     column = line.columns[at]
-    units = {
-        content.number.unit
+    alike = [
+        (line.columns[other].periods, content.number.unit)
         for other, (_, content) in line.contents.items()
         if content.number and line.columns[other].years and line.columns[other].name == column.name
-    } - {""}
+    ]
+    if len(dict(alike)) < len(alike):  # such as an amount, and its share of sales beside it
+        return ""
+    units = {unit for _, unit in alike if unit}
     return min(units) if column.years and len(units) == 1 and not is_money(min(units)) else ""
 
 

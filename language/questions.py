@@ -22,7 +22,7 @@ _OPENINGS: dict[Opening, str] = {
         r"|(?:base(?:line)?|target) years?"
     ),
     "who": r"who(?:m|se)?\b|(?:what|which) (?:compan|firm|organi|bod)",
-    "why": r"why\b|what (?:caused|drove|led|\w* ?(?:reason|factor|driver))|reasons?\b",
+    "why": r"why\b|what (?:\w+ly )?(?:caused|drove|led|\w* ?(?:reason|factor|driver))|reasons?\b",
     "how_many": r"how many|number of",
     "how_much": r"how (?:much|big|large|high|far|long)",
     "how": r"how\b",

@@ -16,7 +16,7 @@ van 多少 是多 什么"""
 _ASKING = "how many much please tell give show find there just currently respectively respective"
 FUNCTION_WORDS = (STOP_WORDS - {"before", "after"}) | set(fold(_OTHER_LANGUAGES).split())
 FUNCTION_WORDS |= set(_ASKING.split())
-_NEGATIONS = frozenset(["non", "ex", "excl", "excluding", "without", "exclusive"])
+_NEGATIONS = frozenset(["non", "ex", "excl", "excluding", "without", "exclusive", "outside"])
 # These number things, and their number is part of the name: "Scope 1 and 2", "Level 3".
 _NUMBERING = {"scopes": "scope", "s": "scope", "cat": "category", "categories": "category"}
 _NUMBERED = (

@@ -1,11 +1,15 @@
 """Facts that have a question's words and still cannot answer it. They are too rare to fit on."""
 
+import re
+
 from generation.plans.question import Question
 from language import questions, standing, units
+from language.periods import find_periods
 from language.words import stems_of
 from store.facts import Fact
 
 _MAY_BE_A_PRICE = ("", "money", "share")
+_LEADS_IN = re.compile(r"\bthe following (?!(?:fiscal )?(?:year|quarter|month|week|day))[^:]*:?$")
 
 
 def is_ruled_out(fact: Fact, question: Question) -> bool:
@@ -14,7 +18,17 @@ def is_ruled_out(fact: Fact, question: Question) -> bool:
         return True
     if questions.A_PRICE.search(question.text) and units.kind_of(fact.unit) not in _MAY_BE_A_PRICE:
         return True
+    if fact.sentence and fact.printed == fact.label.row and _only_announces(fact.printed, question):
+        return True
     return not fact.sentence and _leaves_out_what_is_asked(fact.label.row, question)
+
+
+def _only_announces(sentence: str, question: Question) -> bool:
+    """It says the question again, or that the answer follows."""
+    if question.opening in ("whether", "how_many") or find_periods(sentence):
+        return False
+    asked = {word.stem for word in question.words}
+    return bool(_LEADS_IN.search(sentence)) or set(stems_of(sentence)) <= asked
 
 
 def _leaves_out_what_is_asked(row: str, question: Question) -> bool:

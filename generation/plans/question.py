@@ -28,6 +28,7 @@ _FROM_A_BASE = re.compile(
 _BETWEEN = re.compile(r"(?i)between (?:the )?(?:(?:fiscal )?years )?$")
 _AT_THE_END = re.compile(r"(?i)\b(?:(?:year[ -])?end|close)(?: of(?: the)?)?[ -]$")
 _ITS_END = re.compile(r"(?i) (?:fiscal )?year[ -]end\b")
+_NAMED_FOR_IT = re.compile(r" (?:[A-Z][\w-]+ ){0,4}(?:Plan|Program(?:me)?|Notes|Act)\b")
 _ASKED_IN = re.compile(r"(?i)(?:\b(?:in|how many|of)|[(,]) ?$")
 _BEYOND = re.compile(rf"(?i)(?:{standing.MORE.pattern}|{standing.LESS.pattern})(?: than)? ?$")
 _COUNT = rf"(?P<count>\d\d?|{'|'.join(COUNT_WORDS)})"
@@ -269,7 +270,8 @@ def read_question(asked: str, companies: Sequence[str], common_words: Container[
     ]
     recent = last_years(text)
     in_names = _covered(each.span for each in named)
-    mentions = _filled([m for m in find_periods(text) if in_names.isdisjoint(range(*m.span))])
+    periods = [m for m in find_periods(text) if in_names.isdisjoint(range(*m.span))]
+    mentions = _filled([m for m in periods if not _NAMED_FOR_IT.match(text, m.span[1])] or periods)
     taken = [each.span for each in named] + [mention.span for mention in mentions]
     taken += [recent[1]] if recent else []
     stated = _unit_asked(text)

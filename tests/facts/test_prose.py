@@ -1,5 +1,9 @@
+from dataclasses import replace
+
 import pytest
 
+from facts.conventions import Conventions
+from facts.extract import facts_of
 from generation.plans.values import Value
 from store.documents import Document
 from tests.generation.elements import facts, figure, passage
@@ -17,6 +21,7 @@ def stated(text, make=passage):
         ("Sales were $5m in 2023, up from $4m in 2021.", [(5e6, 2023), (4e6, 2021)]),
         ("Emissions were 40 kt in 2023, down from 55 kt.", [(40, 2023), (55, 2022)]),
         ("Costs were $3 and $2 in 2019 and 2018, respectively.", [(3, 2019), (2, 2018)]),
+        ("Sales rose 5% compared to a rise of 9% in 2022.", [(5, None), (9, 2022)]),
         ("In 2021 we audited 61 suppliers.", [(61, 2021)]),
         ("The board has eleven directors.", [(11, None)]),
         ("We cut waste in 2021. Scope 3 emissions represent 96", []),
@@ -107,3 +112,19 @@ def test_a_companys_name_is_no_amount():
 def test_a_count_on_the_day_of_signing_is_no_forecast():
     (holders,) = stated("As of February 20, 2024, there were 1,574 holders of record.")
     assert holders.standing == "actual"
+
+
+@pytest.mark.parametrize(
+    ("heading", "text", "period"),
+    [
+        ("For the fourth quarter of 2023", "Sales were $5m.", "Q4 2023"),
+        ("Q3 financial highlights", "Sales were $5m.", "Q3 2023"),
+        ("Q3 financial highlights", "Sales were $5m in 2021.", "2021"),
+        ("Q4 highlights", "Full-year sales were $5m.", "None"),
+        ("Fourth quarter and full year 2023", "Sales were $5m.", "None"),
+    ],
+)
+def test_a_quarters_heading_dates_what_is_under_it(heading, text, period):
+    element = replace(passage(text, document=REPORT).element, section=[heading])
+    (fact,) = facts_of(element, Conventions(2023))
+    assert str(fact.period) == period

@@ -206,3 +206,13 @@ def test_shares_under_earnings_per_share_are_no_dollars():
 def test_a_change_beside_a_value_is_left_aside():
     emissions = table("kt | 2021 | 2023", "Waste | 2,113 | 1,875 or -11%", "Water | 99 | 103 +4%")
     assert [each.value for each in facts(emissions)] == [2113, 1875, 99, 103]
+
+
+def test_an_amount_takes_no_unit_from_its_share_beside_it():
+    evidence = table(
+        "In thousands | 2023 | 2023 | 2022 | 2022",
+        "Net sales | $3,200 | 100.0% | $2,500 | 100.0%",
+        "Cost of sales | 2,000 | 62.5% | 1,700 | 68.0%",
+    )
+    cost = fact(evidence, "2,000")
+    assert (cost.value, cost.unit) == (2_000_000, "$")

@@ -2,6 +2,9 @@
 
 import pytest
 
+from generation.matching.exclusions import is_ruled_out
+from generation.matching.series import sentence_series
+from generation.plans.question import read_question
 from tests.generation.elements import look_up, passage, table
 from tests.generation.test_from_facts import OTHER, REPORT, result
 
@@ -108,3 +111,31 @@ def test_a_total_to_date_is_not_one_years():
 
 def test_which_of_the_three_years_names_no_row():
     assert result("In which of the three years were Scope 1 emissions highest?") == ["2021"]
+
+
+def test_outside_a_place_is_not_in_it():
+    rows = "United States | 470", "Foreign | 60", "Total | 530"
+    income = [table("Income before taxes ($m) | 2023", *rows)]
+    assert result("What was income before taxes outside the US in 2023?", income) == [60e6]
+
+
+def test_a_year_in_a_name_is_no_period():
+    question = read_question("What did the 2019 Savings Plan cost in 2022?", [], ())
+    assert [period.year for period in question.periods] == [2022]
+
+
+@pytest.mark.parametrize(
+    ("question", "sentence"),
+    [
+        ("Name the tablet devices used by hospitals.", "Hospitals are using tablet devices."),
+        (
+            "What does the audit committee review?",
+            "The audit committee reviews the following items.",
+        ),
+    ],
+)
+def test_a_sentence_that_only_announces_the_answer_is_none(question, sentence):
+    (series,) = sentence_series(passage(sentence))
+    assert is_ruled_out(series.first, read_question(question, [], ()))
+    (series,) = sentence_series(passage(f"{sentence[:-1]}: pens, forms and scanners."))
+    assert not is_ruled_out(series.first, read_question(question, [], ()))
