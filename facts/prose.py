@@ -104,10 +104,8 @@ def sentence_facts(
         _clauses(text, _with_ranges(text, sorted(numbers, key=lambda number: number.span)))
     )
     _name(values, text, mentions)
-    _date(values, text, mentions, doc)
-    if not _OF_A_WHOLE_YEAR.search(text) and (quarter := _quarter_headed(element, doc)):
-        for value in values:
-            value.period = value.period or quarter
+    quarter = None if _OF_A_WHOLE_YEAR.search(text) else _quarter_headed(element, doc)
+    _date(values, text, mentions, doc, quarter)
     groups = tuple(filter(None, [sentence.heading]))
     if subject := _ITS_SUBJECT.match(sentence.before):
         values[0].row = re.sub(r"\b[Ii]t\b", subject[1].strip(), values[0].row, count=1)
@@ -239,7 +237,13 @@ def _name(values: list[_Value], text: str, mentions: Sequence[Mention]) -> None:
             following.row, following.column = "", " ".join(following.column.split()[:1])
 
 
-def _date(values: list[_Value], text: str, mentions: Sequence[Mention], doc: Conventions) -> None:
+def _date(
+    values: list[_Value],
+    text: str,
+    mentions: Sequence[Mention],
+    doc: Conventions,
+    headed: Period | None,
+) -> None:
     dated = [(m, p) for m in mentions if (p := _resolved(m, mentions, doc))]
     own = [(m, p) for m, p in dated if not _is_base(text, m)]
     lead = next((p for m, p in own if m.span[0] < values[0].number.span[0]), None)
@@ -272,7 +276,7 @@ def _date(values: list[_Value], text: str, mentions: Sequence[Mention], doc: Con
         ):
             year = general.year if general else doc.year
             value.period = Period(year - 1) if year else None
-        value.period = value.period or general
+        value.period = value.period or general or headed
     _pair_up(values, own, text)
 
 

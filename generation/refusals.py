@@ -198,7 +198,7 @@ def _best_places(sentences: Sequence[Matches], values: Sequence[Matches]) -> Ite
 def _bears_on(matches: Sequence[Matches], matcher: Matcher, gathered: Gathered) -> bool:
     if any(c.features["in_any"] >= BEARS_ON for each in matches for c in each.candidates):
         return True
-    asked = {word.stem for word in gathered.question.words}
+    asked = gathered.question.stems
     for evidence in gathered.evidence[:DESCRIPTIONS_READ]:
         element = evidence.element
         text = (

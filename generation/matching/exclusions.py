@@ -27,8 +27,7 @@ def _only_announces(sentence: str, question: Question) -> bool:
     """It says the question again, or that the answer follows."""
     if question.opening in ("whether", "how_many") or find_periods(sentence):
         return False
-    asked = {word.stem for word in question.words}
-    return bool(_LEADS_IN.search(sentence)) or set(stems_of(sentence)) <= asked
+    return bool(_LEADS_IN.search(sentence)) or set(stems_of(sentence)) <= question.stems
 
 
 def _leaves_out_what_is_asked(row: str, question: Question) -> bool:
@@ -37,4 +36,4 @@ def _leaves_out_what_is_asked(row: str, question: Question) -> bool:
     if not found or questions.LEAVES_OUT.search(question.text):
         return False
     left_out = set(stems_of(found["what"])) - set(stems_of(row[: found.start()]))
-    return bool(left_out) and left_out <= {word.stem for word in question.words}
+    return bool(left_out) and left_out <= question.stems

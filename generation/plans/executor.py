@@ -84,7 +84,7 @@ def _verdict(sentence: str, question: Question) -> str:
     denied = [
         stems_of(sentence[found.end() :])[:1] for found in questions.A_DENIAL.finditer(sentence)
     ]
-    asked = {word.stem for word in question.words}
+    asked = question.stems
     is_excepted = any(f"non{stem}" in stems_of(sentence) for stem in asked)
     if len(denied) > 1 or (denied and asked.isdisjoint(denied[0])) or is_excepted:
         raise Unfit

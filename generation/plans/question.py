@@ -76,6 +76,10 @@ class Question:
     limit: Limit | None = None
 
     @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(word.stem for word in self.words)
+
+    @cached_property
     def periods(self) -> list[Period]:
         return list(dict.fromkeys(m.period for m in self.mentions if m.years_back is None))
 
