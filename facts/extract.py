@@ -13,7 +13,7 @@ from store.elements import Element
 from store.facts import Fact, Source
 
 # Raise it when the same elements would give other facts. Stored facts are then made again.
-EXTRACTOR_VERSION = 4
+EXTRACTOR_VERSION = 5
 
 
 def facts_of(element: Element, doc: Conventions) -> list[Fact]:

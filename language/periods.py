@@ -60,6 +60,7 @@ _PERIOD = re.compile(
 )
 _NUMERIC_YEAR = re.compile(r"(?:19|20)\d\d")
 _SHORT_RANGE = re.compile(r"[-–](\d\d)(?![\d/%-]|\.\d)")
+_DECADE = re.compile(r"(?<=0)s\b")
 _RELATIVE = re.compile(
     r"\b(?:(?P<prior>prior|previous|prev\.?|preceding)"
     r"|latest|most recent|current|last|this|reporting)"
@@ -216,6 +217,8 @@ def _periods(text: str) -> tuple[Mention, ...]:
                         Period(until, fiscal=True) if next_year else replace(period, until=until)
                     )
                     end = short.end()
+            elif found["year"] and (decade := _DECADE.match(text, end)):
+                period, end = replace(period, until=period.year + 9), decade.end()
             mentions.append(Mention(period, (found.start(), end)))
     for found in _RELATIVE.finditer(text):
         back = int(bool(found["prior"] or found["earlier"]))

@@ -89,6 +89,7 @@ def test_what_is_said_of_a_part_is_not_said_of_its_whole():
 def test_what_is_due_in_a_decade_is_a_target():
     (found,) = facts(passage("We will have 100 per cent renewable supply by the mid-2020s."))
     assert found.standing == "target"
+    assert str(found.period) == "2020 to 2029"
 
 
 def test_in_a_list_without_bullets_a_name_goes_with_the_value_after_it():
