@@ -1,5 +1,7 @@
 """What the browser tests do and look at."""
 
+from contextlib import contextmanager
+
 import pymupdf
 import pytest
 
@@ -15,6 +17,23 @@ def button(within, name):
 def ask(page, question):
     page.get_by_label("Question", exact=True).fill(question)
     page.keyboard.press("Enter")
+
+
+def opened(page, client, path, question=1):
+    page.goto(f"{path.removeprefix('/v1')}?document={client.sample}&question={question}")
+    expect(page.locator(".review h2")).to_be_visible()
+    return page.locator(".review")
+
+
+@contextmanager
+def replies_held(page, pattern):
+    """The requests that match get their replies only when the block ends."""
+    held, is_holding = [], True
+    page.route(pattern, lambda route: held.append(route) if is_holding else route.continue_())
+    yield
+    is_holding = False
+    for route in held:
+        route.continue_()
 
 
 def downloaded(page, name):

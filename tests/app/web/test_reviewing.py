@@ -8,14 +8,8 @@ import pytest
 
 from tests.app.questionnaires.test_grid import QUESTIONS, begun, cells, finished, made, review
 from tests.app.web.browser import NARROW, WIDE
-from tests.app.web.steps import button, downloaded, expect, highlighted, words_under
+from tests.app.web.steps import button, downloaded, expect, highlighted, opened, words_under
 from tests.running import upload
-
-
-def opened(page, client, path, question=1):
-    page.goto(f"{path.removeprefix('/v1')}?document={client.sample}&question={question}")
-    expect(page.locator(".review h2")).to_be_visible()
-    return page.locator(".review")
 
 
 def correct(page, **fields):

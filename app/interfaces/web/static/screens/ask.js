@@ -43,7 +43,6 @@ export async function render(answerId) {
   function showAnswer(answer, first) {
     setTitle(answer.question);
     fill(result, answerView(answer, viewer, first, followUpForm((question) => ask(question, answer.id))));
-    input.value = answer.question;
     threadOf(answer).then((turns) => fill(thread, turns));
     // With no claim made, the citations are the evidence.
     if (answer.status === "evidence_only") fill(evidence);
@@ -53,6 +52,7 @@ export async function render(answerId) {
 
   async function ask(question, follows) {
     asking.abort();
+    const typed = input.value;
     const { signal } = (asking = new AbortController());
     await scope.refresh().catch(() => {}); // the question itself will meet any fault
     const body = { question, follows, stream: true, documents: chosen.size ? [...chosen] : null };
@@ -69,6 +69,7 @@ export async function render(answerId) {
           fill(result, waiting(`The model is using ${data.tool.replace("_", " ")}: ${data.asked}`));
         } else if (name === "answer") {
           history.pushState(null, "", data.url);
+          if (input.value === typed) input.value = data.question; // else the next is being typed
           showAnswer(data, 0);
           return load(earlier, earlierQuestions);
         }
@@ -92,6 +93,7 @@ export async function render(answerId) {
   onKeys(document, { "/": () => input.select() });
 
   if (stored) {
+    input.value = stored.question;
     fill(evidence, evidenceList(stored.context.slice(0, EVIDENCE_SHOWN), viewer));
     showAnswer(stored, Number(query.get("citation") ?? 1) - 1);
   }

@@ -69,8 +69,9 @@ function editor(prompt, onSaved) {
   };
   const keep = (request) =>
     attempt(async () => {
+      const typed = text.value;
       prompt = await request();
-      text.value = prompt.text;
+      if (text.value === typed) text.value = prompt.text; // else the person has typed on
       fill(trials); // so that the plan, which is the next step, comes into view
       update();
       load(history, () => revisions(path, edit));

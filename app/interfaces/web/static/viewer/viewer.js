@@ -26,7 +26,7 @@ export class Viewer {
   #forward = this.#stepper("Next page", "›", () => this.#turnBy(1));
   #cited = null; // the place that is highlighted whenever its page is shown
   #shown = null;
-  #pageCount = 0;
+  #pageCount = 0; // until the shown document's is known
   #turn = 0;
   #onTurn;
   #boxesOf = null;
@@ -89,7 +89,7 @@ export class Viewer {
     const step = (by) => {
       at = (at + by + places.length) % places.length;
       fill(label, `Place ${at + 1} of ${places.length}`);
-      if (by) this.#draw((this.#cited = places[at]));
+      if (by) this.#goTo((this.#cited = places[at]));
     };
     const stepper = (name, sign, by) => this.#stepper(name, sign, () => step(by));
     fill(this.#places, stepper("Previous place", "‹", -1), label, stepper("Next place", "›", 1));
@@ -106,14 +106,24 @@ export class Viewer {
   }
 
   #turnTo(wanted) {
-    const page = Math.min(Math.max(wanted || this.#shown.page, 1), this.#pageCount);
+    const page = wanted && this.#pageCount ? Math.min(Math.max(wanted, 1), this.#pageCount) : this.#shown.page;
     this.#number.value = page;
     if (page === this.#shown.page) return;
     if (this.#onTurn) this.#onTurn(page);
-    else this.#draw(page === this.#cited.page ? this.#cited : { document_id: this.#shown.document_id, page });
+    else this.#goTo(page === this.#cited.page ? this.#cited : { document_id: this.#shown.document_id, page });
+  }
+
+  /** A turn that the person made. It is told at once, since they may not wait for the picture. */
+  #goTo(place) {
+    this.#draw(place);
+    this.node.dispatchEvent(new Event("turned"));
   }
 
   async #draw(place, boxes = []) {
+    const isOtherDocument = place.document_id !== this.#shown?.document_id;
+    if (isOtherDocument) this.#pageCount = 0;
+    // Not after the replies, nor for the same page: a number may be being typed.
+    if (isOtherDocument || place.page !== this.#shown.page) this.#number.value = place.page;
     this.#shown = place;
     const path = `/v1/documents/${place.document_id}`;
     const fail = (error) => this.#shown === place && fill(this.#desk, failure(error, () => this.#draw(place, boxes)));
@@ -138,13 +148,11 @@ export class Viewer {
     this.#bar.hidden = false;
     this.#name.textContent = this.#name.title = name;
     this.#name.href = `/library/${id}`;
-    this.#number.value = page;
     this.#total.textContent = `of ${page_count}`;
     this.#back.disabled = page <= 1;
     this.#forward.disabled = page >= page_count;
     this.#inspect.href = `/library/${id}/${page}${element_id ? `?element=${element_id}` : ""}`;
     this.#original.href = `/v1/documents/${id}/pdf#page=${page}`;
-    this.node.dispatchEvent(new Event("turned"));
   }
 
   #picture({ page, width, height }, place, boxes, fail) {
