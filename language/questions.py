@@ -48,6 +48,7 @@ A_PRICE = re.compile(
 )
 WITHIN_A_YEAR = re.compile(r"(?i)\bdid\b.{1,200}\b(?:in|during) (?:fiscal |fy ?)?\d\d")
 LEAVES_OUT = re.compile(r"(?i)\b(?:net|after|less|without|ex|excl\w*|other than|not|non)\b")
+DENIED = re.compile(r"(?i)\b(?:no|not) (?:(?:yet|been|be) )?(?!of\b|longer\b)([a-z]+)")
 A_RATE = re.compile(r"(?i)\b(?:per (?!cent)|intensit|specific|eps\b)|/")
 A_CAUSE = re.compile(
     r"(?i)\b(?:due to|driven by|because|result(?:ed|ing)? (?:of|from)|attribut\w+ to|reflect\w+"

@@ -16,7 +16,12 @@ van 多少 是多 什么"""
 _ASKING = "how many much please tell give show find there just currently respectively respective"
 FUNCTION_WORDS = (STOP_WORDS - {"before", "after"}) | set(fold(_OTHER_LANGUAGES).split())
 FUNCTION_WORDS |= set(_ASKING.split())
-_NEGATIONS = frozenset(["non", "ex", "excl", "excluding", "without", "exclusive", "outside"])
+_NEGATIONS = frozenset(["non", "ex", "excl", "excluding", "without", "exclusive"])
+# "Outside Europe" negates. "Outside diameter" and "the temperature outside at noon" do not.
+_OUTSIDE = re.compile(
+    r"(?i)outside\s+(?!diam|radi|width|height|length|depth|dimension|temp|humid"
+    r"|(?:dia|air|in|at|on|for|during|is|was|and|or)\b)[a-z]"
+)
 # These number things, and their number is part of the name: "Scope 1 and 2", "Level 3".
 _NUMBERING = {"scopes": "scope", "s": "scope", "cat": "category", "categories": "category"}
 _NUMBERED = (
@@ -27,16 +32,18 @@ NUMBER_LIST = (
     rf"(?P<numbered>{_NUMBERED}\.?[ -]?|s(?=[123]\b))"
     rf"(?P<numbers>{_SMALL}(?:(?: ?[,&+/–-] ?|,? (?:and|or|to|&|plus) ){_SMALL}){{0,14}})"
 )
+_ROMAN = {"I": 1, "II": 2, "III": 3, "IV": 4, "V": 5}
 _LETTER = rf"[^\W_{UNSPACED}]"
 _WORD = re.compile(
     rf"(?i)(?<!{_LETTER}){NUMBER_LIST}|(?P<unspaced>[{UNSPACED}]+)"
+    rf"|(?<!{_LETTER})(?P<ranked>{_NUMBERED}) (?P<roman>(?-i:{'|'.join(_ROMAN)}))\b"
     rf"|(?P<code>(?-i:[A-Z]{{1,6}})(?:-[A-Z\d]+){{0,3}}-\d{{2,}}(?:-[A-Z\d]+){{0,3}}\b)"
     rf"|(?P<initials>(?:[a-z]\.){{2,6}})|\d+(?:[.,]\d+)+|{_LETTER}+(?:&{_LETTER}\b)?(?:['’]s\b)?|%"
 )
 _A_NUMBERED_STEM = re.compile(rf"{_NUMBERED}\d+")
 # Where the stemmer joins words that reports keep apart, or parts those that they do not.
 _OWN_STEMS = {"%": "percentag", "percent": "percentag", "production": "produc"}
-_OWN_STEMS |= {"associated": "associated"}
+_OWN_STEMS |= {"associated": "associated", "employer": "employer", "employers": "employer"}
 _PAIRS = """market/locat upstream/downstream direct/indirect basic/dilut gross/net women/men
 femal/male short/long begin/end domest/intern asset/liabil minimum/maximum min/max high/low
 front/rear left/right start/stop inlet/outlet input/output day/night import/export"""
@@ -56,10 +63,14 @@ def words_of(text: str) -> list[Word]:
     negation: re.Match[str] | None = None
     for found in _WORD.finditer(text):
         folded = _folded(found[0])
-        if folded in _NEGATIONS:
+        if folded in _NEGATIONS or _OUTSIDE.match(text, found.start()):
             negation = found
         elif found["numbers"] or found["unspaced"]:
             words += _numbered(found) if found["numbers"] else _pairs(found)
+            negation = None
+        elif found["roman"]:
+            root = f"{_family(found['ranked'])}{_ROMAN[found['roman']]}"
+            words.append(Word(root, found[0], found.span()))
             negation = None
         elif found[0] == "US" or _is_a_letter_name(found) or folded not in FUNCTION_WORDS:
             start = (negation or found).start()
@@ -110,9 +121,13 @@ def _is_a_letter_name(found: re.Match[str]) -> bool:
     return found[0] == "A" and found.string[: found.start()][-2:-1].isalpha()
 
 
+def _family(numbering: str) -> str:
+    name = numbering.lower().strip(" .-")
+    return _NUMBERING.get(name, name.removesuffix("s") if name != "class" else name)
+
+
 def _numbered(found: re.Match[str]) -> list[Word]:
-    name = found["numbered"].lower().strip(" .-")
-    name = _NUMBERING.get(name, name.removesuffix("s") if name != "class" else name)
+    name = _family(found["numbered"])
     words: list[Word] = []
     last = 0
     for item in re.finditer(r"(?P<through>[–-]|to)? ?(?P<number>\d+)", found["numbers"]):

@@ -12,12 +12,13 @@ import numpy as np
 from generation.evidence import Evidence
 from generation.fitted.models import Features, Floats
 from generation.matching.dating import facts_for
-from generation.matching.overlap import Overlap
+from generation.matching.overlap import SAME_START, Overlap
 from generation.matching.series import Series
 from generation.plans.plan import Selector
 from generation.plans.question import Question
 from language import questions, standing, units
 from language.glossary import Glossary
+from language.opposites import are_opposed
 from language.periods import years_in
 from language.places import PLACES
 from language.words import numbered_in, stems_of
@@ -32,6 +33,7 @@ LABEL_WORTH = 0.35
 RANK_WORTH = 0.15
 PRINTED_LEAD = 0.15
 AS_LIKELY = 0.08
+LONGEST_QUALIFIER = 4  # words. A longer heading over rows is prose, and does not say which they are
 _WHEN = re.compile(r"(?i)(?:by )?when\b")
 _WHAT_WAS = re.compile(r"(?i)what w(?:as|ere)\b")
 _ENDS = list(permutations([{"min", "minimum"}, {"max", "maximum"}]))
@@ -150,6 +152,8 @@ def shortlist(
             or standing.contradict(basis, candidate.series.first.basis)
             or _is_of_another_scope(selector, candidate.series, overlap.strength[at].max(axis=0))
             or _counts_something_else(question, selector, candidate.series, overlap.strength[at])
+            or _is_the_opposite(question, selector, candidate.series, overlap.strength[at])
+            or _is_what_is_denied(question, selector, candidate.series)
         ):
             continue
         _date(candidate, selector)
@@ -197,6 +201,25 @@ def _is_of_another_scope(selector: Selector, series: Series, met: Floats) -> boo
         return True
     sites = _AT_A_SITE.findall(series.own_words) if series.first.sentence else []
     return any(asked.keys().isdisjoint(stems_of(site)) for site in sites)
+
+
+def _is_the_opposite(question: Question, selector: Selector, series: Series, met: Floats) -> bool:
+    """The label lacks a word that is asked for, and has one that excludes it."""
+    groups = (
+        stems for stems in map(stems_of, series.label.groups) if len(stems) <= LONGEST_QUALIFIER
+    )
+    spare = set(stems_of(series.short_row)).union(series.stems[1], *groups) - question.stems
+    in_path = met[:3].max(axis=0)
+    lacking = (selector.words[at].stem for at in selector.own if in_path[at] <= SAME_START)
+    return any(are_opposed(asked, given) for asked in lacking for given in spare)
+
+
+def _is_what_is_denied(question: Question, selector: Selector, series: Series) -> bool:
+    """ "Waste recycled" is no answer on waste that was not recycled. It may be an operand."""
+    denied = {stem for word in questions.DENIED.findall(question.text) for stem in stems_of(word)}
+    if selector.is_operand or not {"no", "not"}.isdisjoint(series.fields_of):
+        return False
+    return not denied.isdisjoint(stems_of(series.short_row))
 
 
 def _counts_something_else(
