@@ -8,7 +8,6 @@ from pathlib import Path
 
 import openpyxl
 
-import ingest.formats.docling_backends  # noqa: F401  (so that Docling's import is not in the time)
 from ingest.intake import prepare
 
 COLUMNS = 10
@@ -24,6 +23,9 @@ def write_workbook(path: Path, cells: int) -> None:
 
 
 def main(cells: int) -> None:
+    # Docling is an extra, and its import must not be in the time.
+    import ingest.formats.docling_backends  # noqa: F401
+
     with tempfile.TemporaryDirectory() as folder:
         source = Path(folder, "readings.xlsx")
         write_workbook(source, cells)
