@@ -1,5 +1,4 @@
 import os
-import shutil
 
 import pytest
 from filelock import FileLock
@@ -77,4 +76,6 @@ def sample_home(tmp_path_factory, sample_pdf):
 @pytest.fixture
 def home(tmp_path, sample_home):
     """This test's own copy of the sample's data folder."""
-    return shutil.copytree(sample_home, tmp_path / "home")
+    from tests.running import copy_home
+
+    return copy_home(sample_home, tmp_path / "home")

@@ -26,6 +26,12 @@ def open_home(home, **settings):
     return Exhibit(Settings(home=home, **{"workers": 1, **settings}))
 
 
+def copy_home(home, target):
+    """The index's files are mostly holes, which shutil would fill: 229 MB a copy instead of 3."""
+    subprocess.run(["cp", "-pR", home, target], check=True)
+    return target
+
+
 def run_exhibit(home, *arguments, exits=0, input=None, **settings):
     done = subprocess.run(
         [*COMMAND, *map(str, arguments)],

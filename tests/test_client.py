@@ -16,7 +16,7 @@ from PIL import Image
 import exhibit
 from exhibit import connection
 from tests.app.bulk.site import Reply, Site
-from tests.running import prose_pdf, run_exhibit, served
+from tests.running import copy_home, prose_pdf, run_exhibit, served
 
 ROOT = Path(__file__).parent.parent
 QUESTION = "What were Scope 1 emissions in 2023?"
@@ -24,7 +24,7 @@ QUESTION = "What were Scope 1 emissions in 2023?"
 
 @pytest.fixture(scope="module")
 def server(tmp_path_factory, sample_home):
-    home = shutil.copytree(sample_home, tmp_path_factory.mktemp("client") / "home")
+    home = copy_home(sample_home, tmp_path_factory.mktemp("client") / "home")
     key = run_exhibit(home, "keys", "create", "Ada", "--role", "write").stdout.strip()
     with served(home) as http:
         yield {"url": str(http.base_url), "key": key}

@@ -3,7 +3,6 @@
 import asyncio
 import io
 import json
-import shutil
 from dataclasses import replace
 
 import httpx
@@ -12,7 +11,7 @@ from PIL import Image
 
 from app.use_cases import asking
 from store.documents import Scope
-from tests.running import open_home, prose_pdf, run_exhibit, served, upload
+from tests.running import copy_home, open_home, prose_pdf, run_exhibit, served, upload
 from tests.scripted_model import Fault, Hang, ScriptedModel, calls
 
 ENERGY = {"question": "What was the energy use of the Brennock plant?"}
@@ -26,7 +25,7 @@ def model():
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory, sample_home, model):
-    home = shutil.copytree(sample_home, tmp_path_factory.mktemp("asking") / "home")
+    home = copy_home(sample_home, tmp_path_factory.mktemp("asking") / "home")
     with served(home, vlm_url=model.url, vlm_model="scripted") as client:
         client.home = home
         yield client

@@ -8,7 +8,7 @@ from contextlib import closing, contextmanager
 
 import pytest
 
-from tests.running import ended, prose_pdf, run_exhibit, served, until, upload
+from tests.running import copy_home, ended, prose_pdf, run_exhibit, served, until, upload
 from tests.scripted_model import Fault, Hang, ScriptedModel
 
 
@@ -50,7 +50,7 @@ def with_model(home, model):
 
 @pytest.fixture(scope="module")
 def described_home(tmp_path_factory, sample_home):
-    home = shutil.copytree(sample_home, tmp_path_factory.mktemp("described") / "home")
+    home = copy_home(sample_home, tmp_path_factory.mktemp("described") / "home")
     with ScriptedModel(describes) as model:
         settings = {"vlm_url": model.url, "vlm_model": "scripted", "workers": 1}
         refused = run_exhibit(home, "reindex", input="n\n", exits=1, **settings)
@@ -67,7 +67,7 @@ def model():
 
 @pytest.fixture
 def own_home(tmp_path, described_home):
-    return shutil.copytree(described_home, tmp_path / "own")
+    return copy_home(described_home, tmp_path / "own")
 
 
 def test_a_prompt_change_pays_only_for_what_it_touches(own_home, model):

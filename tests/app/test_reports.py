@@ -1,6 +1,5 @@
 import json
 import re
-import shutil
 
 import pytest
 
@@ -8,7 +7,7 @@ from app.use_cases import reporting
 from store.documents import Scope
 from store.errors import Conflict, NotFound
 from store.sql.elements import Correction
-from tests.running import open_home, prose_pdf, run_exhibit, served, until, upload
+from tests.running import copy_home, open_home, prose_pdf, run_exhibit, served, until, upload
 from tests.scripted_model import ScriptedModel
 
 REPLY = """Type: chart
@@ -20,7 +19,7 @@ Data: none"""
 
 @pytest.fixture(scope="module")
 def client(tmp_path_factory, sample_home):
-    home = shutil.copytree(sample_home, tmp_path_factory.mktemp("reports") / "home")
+    home = copy_home(sample_home, tmp_path_factory.mktemp("reports") / "home")
     with (
         ScriptedModel(REPLY) as model,
         served(home, vlm_url=model.url, vlm_model="scripted") as client,

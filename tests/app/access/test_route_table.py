@@ -1,7 +1,6 @@
 """Every route that the server has, or is given later, is walked here."""
 
 import re
-import shutil
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +10,7 @@ from app.interfaces.rest.middleware.roles import role_needed
 from app.sample.questions import QUESTIONS
 from store.documents import Scope
 from tests.app.access.serving import client_of, signed
-from tests.running import ended, open_home, upload
+from tests.running import copy_home, ended, open_home, upload
 
 PUBLIC = {
     "GET /healthz",
@@ -65,7 +64,7 @@ def fill(client, content, collection):
 @pytest.fixture(scope="module")
 def world(tmp_path_factory, sample_home, sample_pdf):
     """Two collections hold the same file. The keys `reader` and `writer` see only ours."""
-    home = shutil.copytree(sample_home, tmp_path_factory.mktemp("access") / "home")
+    home = copy_home(sample_home, tmp_path_factory.mktemp("access") / "home")
     with open_home(home) as exhibit, client_of(exhibit) as client:
         theirs = fill(client, sample_pdf.read_bytes(), "default")
         ours = fill(client, sample_pdf.read_bytes(), "ours")

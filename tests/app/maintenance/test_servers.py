@@ -1,6 +1,5 @@
 """A whole installation on real PostgreSQL and S3."""
 
-import shutil
 from contextlib import ExitStack, closing
 from types import SimpleNamespace
 
@@ -18,7 +17,7 @@ from store.errors import Conflict, Unavailable
 from store.sql import database, postgres
 from tests.app.access.serving import client_of
 from tests.holdings import all_rows, differences, do_an_analysts_work, holdings, is_settled, replies
-from tests.running import ended, open_home, prose_pdf, run_exhibit, until
+from tests.running import copy_home, ended, open_home, prose_pdf, run_exhibit, until
 from tests.servers import Postgres, Seaweed, Worker, on_servers, shared
 from tests.store.test_contract import accepted
 
@@ -27,7 +26,7 @@ from tests.store.test_contract import accepted
 def moved(request, tmp_path_factory, sample_home):
     """The sample, moved there from an embedded installation. Its client runs no jobs."""
     folder, settings = tmp_path_factory.mktemp("servers"), on_servers(request)
-    embedded = shutil.copytree(sample_home, folder / "embedded")
+    embedded = copy_home(sample_home, folder / "embedded")
     run_exhibit(folder / "home", "move", embedded, workers=1, **settings)
     with open_home(folder / "home", **settings) as exhibit:
         yield SimpleNamespace(
