@@ -1,10 +1,13 @@
 """Words that exclude each other. An embedder takes them for near synonyms."""
 
+import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import permutations, product
 
-from language.words import opposite, stems_of
+from language.standing import FALL, RISE
+from language.words import opposite, stems_of, words_of
 
 _NEGATING = ("un", "non", "in", "im", "il", "ir", "dis", "de", "ab", "anti")
 _TURNING = "in/out in/ex im/ex in/de up/down on/off over/under pre/post inter/intra micro/macro"
@@ -21,13 +24,57 @@ employer/employee,participant employee/contractor customer/supplier receivable/p
 paid/received purchased/sold issued/repurchased current/deferred common/preferred,preference
 finance/operating operating/investing/financing federal/state lessor/lessee debit/credit
 acquisition,addition/disposal withdrawal/discharge generated/consumed summer/winter weekday/weekend
-residential/commercial/industrial tangible/intangible"""
+residential/commercial/industrial tangible/intangible
+landlord/tenant buyer,purchaser/seller,vendor lender/borrower licensor/licensee
+inbound/outbound physical/transition permit,allow/prohibit,forbid install,attach/remove,detach
+tighten/loosen franchisor/franchisee"""
+# Prose has many words for each way that a figure moves.
+_WAYS = {
+    "rise": re.compile(rf"(?i){RISE.pattern}|higher|greater|more|widen\w*|raise[ds]?"),
+    "fall": re.compile(rf"(?i){FALL.pattern}|lower\w*|less|fewer|narrow\w*"),
+}
+NEARBY = 3  # words on either side, without those such as "the"
 
 
 @lru_cache(maxsize=50_000)
 def are_opposed(one: str, other: str) -> bool:
     """Of two stems."""
     return other == opposite(one) or (one, other) in _listed() or differ_by_a_prefix(one, other)
+
+
+def says_the_opposite(sentence: str, question: str) -> bool:
+    """Beside the neighbours of a word that is asked for, the sentence has that word's opposite."""
+    asked, given = _senses(question), _senses(sentence)
+    return any(
+        _is_displaced(word, _around(asked, at), asked, given) for at, word in enumerate(asked)
+    )
+
+
+def _is_displaced(word: str, beside: set[str], asked: Sequence[str], given: Sequence[str]) -> bool:
+    """Where the sentence has the word too, its opposite must come first and fit as well."""
+    if word in _WAYS and word in given:  # a fall is often explained by a rise in something else
+        return False
+
+    def fit(at: int) -> int:
+        return len(beside & _around(given, at) - {word})
+
+    own = [at for at, each in enumerate(given) if each == word]
+    least = max([1, *map(fit, own)])
+    return any(
+        each not in asked and are_opposed(word, each) and fit(at) >= least
+        for at, each in enumerate(given[: min(own, default=len(given))])
+    )
+
+
+def _senses(text: str) -> list[str]:
+    return [
+        next((way for way, words in _WAYS.items() if words.fullmatch(word.text)), word.stem)
+        for word in words_of(text)
+    ]
+
+
+def _around(words: Sequence[str], at: int) -> set[str]:
+    return {*words[max(0, at - NEARBY) : at], *words[at + 1 : at + 1 + NEARBY]}
 
 
 def differ_by_a_prefix(one: str, other: str) -> bool:

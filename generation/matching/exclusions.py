@@ -4,6 +4,7 @@ import re
 
 from generation.plans.question import Question
 from language import questions, standing, units
+from language.opposites import says_the_opposite
 from language.periods import find_periods
 from language.words import stems_of
 from store.facts import Fact
@@ -21,6 +22,12 @@ def is_ruled_out(fact: Fact, question: Question) -> bool:
     if fact.sentence and fact.printed == fact.label.row and _only_announces(fact.printed, question):
         return True
     return not fact.sentence and _leaves_out_what_is_asked(fact.label.row, question)
+
+
+def is_about_the_opposite(fact: Fact, question: Question) -> bool:
+    """Such words answer only a question to which a no would."""
+    is_in_words = fact.value is None and question.opening != "whether"
+    return is_in_words and says_the_opposite(fact.sentence, question.text)
 
 
 def _only_announces(sentence: str, question: Question) -> bool:

@@ -9,7 +9,7 @@ from itertools import islice, product
 from generation.fitted.models import Features, Linear, Trees
 from generation.fitted.verifier import Verifier, shipped_verifier
 from generation.matching.candidates import AS_LIKELY, Candidate
-from generation.matching.exclusions import is_ruled_out
+from generation.matching.exclusions import is_about_the_opposite, is_ruled_out
 from generation.matching.matcher import Matcher
 from generation.matching.pairs import Pair, pair_of
 from generation.plans.executor import Binding, Outcome, Unfit, execute
@@ -29,6 +29,7 @@ LEAST_NAMED = 0.4  # of the question's words, by weight
 VERIFIED = 6
 WORTH_VERIFYING = 0.015
 LEAST_OF_NONE = 1e-4
+OPPOSITE = "The closest sentence may be about the opposite of what was asked."
 RELATIVE = {"joint": max, "least_pooled": max, "words_left": min}
 
 
@@ -180,7 +181,11 @@ def options_of(matcher: Matcher) -> Choice:
         if _does_what_is_asked(each, matcher.question)
         and not any(is_ruled_out(fact, matcher.question) for fact in each.outcome.facts)
     ]
-    return replace(choice, options=fitting)
+    opposed = [o for o in fitting if is_about_the_opposite(o.outcome.facts[0], matcher.question)]
+    for each in opposed:
+        soundness = min(candidate.pooled for candidate in each.binding.values())
+        choice.refusals.append((each.reading.chance * soundness, OPPOSITE))
+    return replace(choice, options=[each for each in fitting if each not in opposed])
 
 
 def _does_what_is_asked(option: Option, question: Question) -> bool:
