@@ -26,8 +26,9 @@ def is_ruled_out(fact: Fact, question: Question) -> bool:
 
 def is_about_the_opposite(fact: Fact, question: Question) -> bool:
     """Such words answer only a question to which a no would."""
-    is_in_words = fact.value is None and question.opening != "whether"
-    return is_in_words and says_the_opposite(fact.sentence, question.text)
+    if not fact.sentence or fact.value is not None or question.opening == "whether":
+        return False
+    return says_the_opposite(fact.sentence, question.text)
 
 
 def _only_announces(sentence: str, question: Question) -> bool:

@@ -156,7 +156,7 @@ def options_of(matcher: Matcher) -> Choice:
         if has_formula(reading.plan) and reading.asked in printed:
             continue
         for binding in _bindings(reading.plan, matcher):
-            soundness = min(candidate.pooled for candidate in binding.values())
+            soundness = _soundness(binding)
             try:
                 outcome = execute(reading.plan, binding, matcher.question)
             except Incomparable as error:
@@ -183,9 +183,12 @@ def options_of(matcher: Matcher) -> Choice:
     ]
     opposed = [o for o in fitting if is_about_the_opposite(o.outcome.facts[0], matcher.question)]
     for each in opposed:
-        soundness = min(candidate.pooled for candidate in each.binding.values())
-        choice.refusals.append((each.reading.chance * soundness, OPPOSITE))
+        choice.refusals.append((each.reading.chance * _soundness(each.binding), OPPOSITE))
     return replace(choice, options=[each for each in fitting if each not in opposed])
+
+
+def _soundness(binding: Binding) -> float:
+    return min(candidate.pooled for candidate in binding.values())
 
 
 def _does_what_is_asked(option: Option, question: Question) -> bool:
